@@ -1,0 +1,54 @@
+// The properties that Azure cannot change once a resource exists, as azure-native names its inputs.
+// Pool names hash them, `replaceOnChanges` lists them, and `diff` reads them.
+
+export const FIXED_PROPERTIES = {
+  cluster: [
+    "resourceName",
+    "resourceGroupName",
+    "location",
+    "dnsPrefix",
+    "nodeResourceGroup",
+    "diskEncryptionSetID",
+    "windowsProfile",
+    "enableRBAC",
+    "apiServerAccessProfile.enablePrivateCluster",
+    "apiServerAccessProfile.privateDNSZone",
+    // Not its client and principal IDs: they turn unknown whenever the identity is updated.
+    "identityProfile.kubeletidentity.resourceId",
+    "networkProfile.networkPlugin",
+    "networkProfile.networkPluginMode",
+    "networkProfile.networkDataplane",
+    "networkProfile.networkPolicy",
+    "networkProfile.podCidr",
+    "networkProfile.serviceCidr",
+    "networkProfile.dnsServiceIP",
+    "networkProfile.outboundType",
+    "networkProfile.loadBalancerSku",
+  ],
+  pool: [
+    "vmSize",
+    "availabilityZones",
+    "maxPods",
+    "osType",
+    "osDiskType",
+    "osDiskSizeGB",
+    "kubeletDiskType",
+    "linuxOSConfig",
+    "vnetSubnetID",
+    "proximityPlacementGroupID",
+    "scaleSetPriority",
+    "scaleSetEvictionPolicy",
+    "spotMaxPrice",
+    "enableUltraSSD",
+    "enableEncryptionAtHost",
+    "enableNodePublicIP",
+    // Azure can change these two in place, by reimaging every node. A rotation is safer.
+    "osSKU",
+    "enableFIPS",
+    // Azure has refused to turn autoscaling on without a count, and an autoscaled pool must not be sent one.
+    "enableAutoScaling",
+  ],
+  /** While nodes are in it. */
+  subnet: ["addressPrefix"],
+  storageAccount: ["accountName", "resourceGroupName", "location", "kind", "sku.name", "isHnsEnabled"],
+} as const;

@@ -1,0 +1,76 @@
+// What AKS accepts of a cluster's ranges and egress. Each rule returns what is wrong, or undefined.
+import {
+  contains,
+  formatAddress,
+  formatRange,
+  overlaps,
+  prefixLengthFor,
+  type Range,
+  rangeSize,
+  toRange,
+} from "./cidr";
+
+/** Barred for service, pod and virtual network ranges. */
+const RESERVED_RANGES = ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "192.0.2.0/24"].map(toRange);
+
+/** RFC 1918 and RFC 6598. */
+const PRIVATE_RANGES = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"].map(toRange);
+
+export const MAX_AUTHORIZED_RANGES = 200;
+const PORTS_PER_OUTBOUND_IP = 64_000;
+const ADDRESSES_AZURE_KEEPS_IN_A_SUBNET = 5;
+const POD_ADDRESSES_PER_NODE = 256;
+
+export function isPrivateRange(range: Range): boolean {
+  return PRIVATE_RANGES.some((block) => contains(block, range));
+}
+
+export function reservedRangeFault(range: Range): string | undefined {
+  const reserved = RESERVED_RANGES.find((block) => overlaps(block, range));
+  return (
+    reserved && `${formatRange(range)} overlaps ${formatRange(reserved)}, which AKS reserves. Choose another range`
+  );
+}
+
+export function serviceRangeFault(range: Range): string | undefined {
+  if (range.prefixLength > 12) return undefined;
+  return `${formatRange(range)} is too large: a service range must be smaller than /12. Use a /16`;
+}
+
+export function dnsServiceAddressFault(address: Range, services: Range): string | undefined {
+  // The address after the network's own belongs to the `kubernetes` Service.
+  if (contains(services, address) && address.first > services.first + 1) return undefined;
+  return `the DNS address ${formatAddress(address.first)} must lie inside the service range ${formatRange(services)}, past its first address`;
+}
+
+/** Overlay and kubenet give each node a /24 of the pod range. */
+export function podRangeCapacityFault(pods: Range, peakNodes: number): string | undefined {
+  const room = Math.floor(rangeSize(pods) / POD_ADDRESSES_PER_NODE);
+  if (peakNodes <= room) return undefined;
+  const needed = prefixLengthFor(peakNodes * POD_ADDRESSES_PER_NODE);
+  return `${formatRange(pods)} holds ${room} nodes (a /24 each), but the pools reach ${peakNodes} with surge. Use a /${needed} or lower the capacities`;
+}
+
+/** On flat Azure CNI a node takes a subnet address for each of its pods too. */
+export function subnetAddressesFor(nodes: number, maxPods: number, podsUseSubnet: boolean): number {
+  return nodes * (podsUseSubnet ? maxPods + 1 : 1);
+}
+
+export function usableSubnetAddresses(subnet: Range): number {
+  return Math.max(0, rangeSize(subnet) - ADDRESSES_AZURE_KEEPS_IN_A_SUBNET);
+}
+
+export function subnetCapacityFault(subnet: Range, peakAddresses: number): string | undefined {
+  const room = usableSubnetAddresses(subnet);
+  if (peakAddresses <= room) return undefined;
+  const needed = prefixLengthFor(peakAddresses + ADDRESSES_AZURE_KEEPS_IN_A_SUBNET);
+  return `${formatRange(subnet)} has ${room} usable addresses, but the pools reach ${peakAddresses} with surge. Use a /${needed} or lower the capacities`;
+}
+
+export function outboundPortsFault(portsPerNode: number, outboundIps: number, peakNodes: number): string | undefined {
+  const needed = portsPerNode * peakNodes;
+  const available = outboundIps * PORTS_PER_OUTBOUND_IP;
+  if (needed <= available) return undefined;
+  const fitting = Math.floor(available / peakNodes / 8) * 8;
+  return `${portsPerNode} ports for each of ${peakNodes} nodes (with surge) exceed the ${available} that the outbound addresses give. Use ${Math.ceil(needed / PORTS_PER_OUTBOUND_IP)} addresses, or at most ${fitting} ports`;
+}

@@ -1,0 +1,35 @@
+// What AKS accepts of an agent pool. Each rule returns what is wrong, or undefined.
+
+export const MAX_POOLS = 100;
+export const MAX_NODES_IN_A_POOL = 1000;
+export const MIN_PODS_IN_A_POOL = 30;
+export const MAX_PODS_RANGE = { min: 10, max: 250 } as const;
+
+export function maxClusterNodes(freeTier: boolean): number {
+  return freeTier ? 1000 : 5000;
+}
+
+export const SYSTEM_TAINT = "CriticalAddonsOnly=true:NoSchedule";
+
+/** Azure puts this label, and the matching taint, on every spot pool. */
+export const SPOT_LABEL = { key: "kubernetes.azure.com/scalesetpriority", value: "spot" } as const;
+export const SPOT_TAINT = `${SPOT_LABEL.key}=${SPOT_LABEL.value}:NoSchedule`;
+
+/** The nodes that an upgrade adds. `maxSurge` is a count, or a percentage that is rounded up. */
+export function surgeNodes(maxSurge: string, nodes: number): number {
+  if (nodes === 0) return 0;
+  return maxSurge.endsWith("%") ? Math.ceil((nodes * parseInt(maxSurge, 10)) / 100) : Number(maxSurge);
+}
+
+export function spotPriceFault(price: number): string | undefined {
+  if (price === -1 || (price > 0 && Number(price.toFixed(5)) === price)) return undefined;
+  return "a spot price is -1 (up to the on-demand price), or above 0 with at most 5 decimals";
+}
+
+const RESERVED_LABEL_DOMAIN = /(^|\.)(kubernetes\.azure\.com|kubernetes\.io)\//;
+const RESERVED_LABELS = new Set(["agentpool", "storageprofile", "storagetier", "accelerator"]);
+
+export function reservedLabelFault(key: string): string | undefined {
+  if (!RESERVED_LABEL_DOMAIN.test(key) && !RESERVED_LABELS.has(key)) return undefined;
+  return `AKS reserves the label ${key}. Use a prefix of your own, such as example.com/`;
+}

@@ -1,0 +1,24 @@
+// Azure's rules for tags. Each rule returns what is wrong, or undefined.
+
+export const MAX_TAGS = 50;
+const MAX_VALUE_LENGTH = 256;
+/** Storage accounts take shorter keys than other resources' 512, and they carry the same tags. */
+const MAX_KEY_LENGTH = 128;
+
+export function tagFault(key: string, value: string): string | undefined {
+  if (key === "" || /[<>%&\\?/]/.test(key))
+    return "a tag's name cannot be empty or hold < > % & \\ ? or /. Use _ instead";
+  if (key.length > MAX_KEY_LENGTH) return `a tag's name is at most ${MAX_KEY_LENGTH} characters. Shorten it`;
+  if (value.length > MAX_VALUE_LENGTH) return `a tag's value is at most ${MAX_VALUE_LENGTH} characters. Shorten it`;
+  return undefined;
+}
+
+/** Pairs of keys that differ only by case, earlier key first. Azure keeps one of each pair. */
+export function caseClashes(keys: readonly string[]): [string, string][] {
+  const seen = new Map<string, string>();
+  return keys.flatMap((key): [string, string][] => {
+    const earlier = seen.get(key.toLowerCase());
+    if (earlier === undefined) seen.set(key.toLowerCase(), key);
+    return earlier === undefined || earlier === key ? [] : [[earlier, key]];
+  });
+}

@@ -1,0 +1,23 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { version } from "../package.json";
+import { CannotRun, ExitStatus, printJson } from "./outcome";
+
+const program = new Command("aks-platform")
+  .description("Checks AKS stack files, changes and clusters. It needs no Azure account.")
+  .version(version)
+  .addHelpText("after", "\nExit status: 0 passed, 1 found a problem in what it was given, 2 could not run.")
+  .exitOverride();
+
+// Each sub-command declares its options here and loads its work only when it runs, so `--help` loads no SDK.
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  process.exitCode = ExitStatus.couldNotRun;
+  const message = error instanceof Error ? error.message : String(error);
+  if (process.argv.includes("--json")) {
+    printJson({ ok: false, ...(error instanceof CannotRun && error.emptyReport), errors: [{ path: "", message }] });
+  }
+  // Commander has already printed its own errors.
+  if (!(error instanceof CommanderError)) console.error(`error: ${message}`);
+});

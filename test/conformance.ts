@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+
+/**
+ * A suite that reads outside data from the folder named by an environment variable. Without the variable it is
+ * pending, and its title says why. `define` is called only when the folder is known.
+ */
+function describeWith(variable: string, title: string, define: (this: Mocha.Suite, folder: string) => void): void {
+  const folder = process.env[variable];
+  describe(title, function () {
+    if (folder) define.call(this, path.resolve(folder));
+    else it(`needs ${variable}: see docs/contributing.md`);
+  });
+}
+
+/** Microsoft's schemas, chart values and CRDs, Checkov's templates and the Terraform module's plans. */
+export const describeWithData = describeWith.bind(undefined, "CONFORMANCE_DATA");
+
+/** The upstream charts at their pinned versions, one folder a chart. */
+export const describeWithCharts = describeWith.bind(undefined, "CHARTS_DIR");
+
+export function readJson(...parts: string[]): unknown {
+  return JSON.parse(readFileSync(path.join(...parts), "utf8"));
+}
