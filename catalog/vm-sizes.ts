@@ -1,10 +1,15 @@
+import { vmSeries } from "./vm-series";
+
 /** A fact that is undefined is not known for that size. */
 export interface VmSize {
   /** Azure's spelling, such as `Standard_D4s_v5`. */
   name: string;
   /** The family that vCPU quota is counted in. */
   family: string;
+  /** What quota counts. A constrained size, such as `Standard_E8-2s_v5`, counts all of its parent's. */
   vcpus: number;
+  /** What the node can use, which is fewer than `vcpus` on a constrained size. */
+  usableVcpus: number;
   memoryGiB: number | undefined;
   arch: "amd64" | "arm64";
   gpu: boolean;
@@ -22,7 +27,61 @@ export interface VmSize {
   retires: string | undefined;
 }
 
+/** One size's entry in a column such as `x8 96=672`: its own figure, or else the column's rule. */
+function figure(column: string, size: string, vcpus: number): number | undefined {
+  const entries = column.split(" ");
+  const own = entries.find((entry) => entry.startsWith(`${size}=`))?.slice(size.length + 1);
+  const entry = own ?? entries.find((entry) => !entry.includes("=")) ?? "?";
+  if (entry === "?") return undefined;
+  return entry.startsWith("x") ? Number(entry.slice(1)) * vcpus : Number(entry);
+}
+
+function sizesOfSeries(row: string): VmSize[] {
+  const [pattern = "", family = "", sizes = "", memory = "", ephemeral = "", traitList = ""] = row.split(/ *\| */);
+  const traits = traitList.split(" ");
+  const known = (trait: string) => (traits.includes(`no-${trait}`) ? false : traits.includes(trait) || undefined);
+  return sizes.split(" ").map((entry) => {
+    const [label = "", stated] = entry.split(":");
+    const [parent = "", constrained] = label.split("-");
+    const vcpus = Number(stated ?? parent);
+    return {
+      name: `Standard_${pattern.replace("#", label)}`,
+      family,
+      vcpus,
+      usableVcpus: Number(constrained ?? vcpus),
+      memoryGiB: figure(memory, parent, vcpus),
+      arch: traits.includes("arm") ? "arm64" : "amd64",
+      gpu: traits.includes("gpu"),
+      burstable: pattern.startsWith("B"),
+      hostEncryption: known("enc"),
+      ultraSsd: known("ultra"),
+      tempDisk: traits.includes("temp"),
+      nvmeDisks: traits.includes("nvme"),
+      ephemeralOsDiskGiB: figure(ephemeral, parent, vcpus),
+      retires: traits.find((trait) => /^\d{4}-/.test(trait)),
+    };
+  });
+}
+
+const seriesRows = () => vmSeries.split("\n").filter((line) => line !== "");
+
+/** Sizes by their name in lower case, filled a series at a time: a stack uses a few of some 1500. */
+const found = new Map<string, VmSize>();
+
 /** Finds a size that AKS knows, in any letter case. */
 export function findVmSize(name: string): VmSize | undefined {
-  throw new Error(`no table for ${name}`);
+  const key = name.toLowerCase();
+  if (!found.has(key)) {
+    const start = `${key.replace(/^standard_([a-z]+)[\d-]+/, "$1#")} `;
+    const rows = seriesRows().filter((row) => row.slice(0, start.length).toLowerCase() === start);
+    for (const size of rows.flatMap(sizesOfSeries)) found.set(size.name.toLowerCase(), size);
+  }
+  return found.get(key);
+}
+
+/** The name of every size that AKS knows. */
+export function vmSizeNames(): string[] {
+  return seriesRows()
+    .flatMap(sizesOfSeries)
+    .map((size) => size.name);
 }
