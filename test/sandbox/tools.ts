@@ -1,0 +1,77 @@
+// Real tools for the tests, each installed from conda-forge into .sandbox/tools on first use.
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import path from "node:path";
+import { promisify } from "node:util";
+import { ROOT } from "../command";
+
+/** The conda-forge package that holds each program. */
+const TOOLS = {
+  actionlint: { package: "actionlint", version: "1.7.12" },
+  coredns: { package: "coredns", version: "1.8.4" },
+  etcd: { package: "etcd", version: "3.4.16" },
+  helm: { package: "kubernetes-helm", version: "3.19.0" },
+  "kube-apiserver": { package: "kubernetes-server", version: "1.34.3" },
+  kubectl: { package: "kubernetes-client", version: "1.34.3" },
+  pulumi: { package: "pulumi-core", version: "3.125.0" },
+  traefik: { package: "traefik", version: "3.7.1" },
+};
+
+export type ToolName = keyof typeof TOOLS;
+
+const TOOLS_FOLDER = path.join(ROOT, ".sandbox", "tools");
+const run = promisify(execFile);
+const requested = new Map<string, Promise<string>>();
+
+/** The path of a program, installed first if need be. `pulumi` is taken from PATH when it is there. */
+export function tool(name: ToolName, version = TOOLS[name].version): Promise<string> {
+  const key = `${name}-${version}`;
+  const program = requested.get(key) ?? locate(name, version);
+  requested.set(key, program);
+  return program;
+}
+
+export function findOnPath(program: string): string | undefined {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  return folders.map((folder) => path.resolve(folder, program)).find((file) => existsSync(file));
+}
+
+async function locate(name: ToolName, version: string): Promise<string> {
+  const own = name === "pulumi" ? findOnPath(name) : undefined;
+  if (own) return own;
+  const prefix = path.join(TOOLS_FOLDER, `${TOOLS[name].package}-${version}`);
+  if (!existsSync(prefix)) await install(name, version, prefix);
+  return path.join(prefix, "bin", name);
+}
+
+/** Installs beside `prefix` and renames, so that no process ever sees half of an installation. */
+async function install(name: ToolName, version: string, prefix: string): Promise<void> {
+  await mkdir(TOOLS_FOLDER, { recursive: true });
+  const staging = await mkdtemp(path.join(TOOLS_FOLDER, ".installing-"));
+  const target = path.join(staging, "tool");
+  try {
+    await download(name, version, target);
+    await rename(target, prefix);
+  } catch (error) {
+    const anotherProcessWon = existsSync(prefix);
+    if (!anotherProcessWon) {
+      throw new Error(`Could not install ${name} ${version}: ${(error as Error).message}`, { cause: error });
+    }
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}
+
+async function download(name: ToolName, version: string, target: string): Promise<void> {
+  const micromamba = findOnPath("micromamba");
+  if (micromamba) {
+    const spec = `${TOOLS[name].package}=${version}`;
+    await run(micromamba, ["create", "-q", "-y", "-p", target, "--override-channels", "-c", "conda-forge", spec]);
+  } else if (name === "pulumi") {
+    const { PulumiCommand } = await import("@pulumi/pulumi/automation/index.js");
+    await PulumiCommand.install({ root: target });
+  } else {
+    throw new Error("it comes from conda-forge, and micromamba is not on PATH. See https://mamba.readthedocs.io");
+  }
+}
