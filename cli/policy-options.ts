@@ -1,0 +1,27 @@
+import { Option } from "commander";
+import { configFaults, overlayConfig, type PackConfig, profileConfig, PROFILES } from "../policies/config";
+import type { Profile } from "../policies/rule";
+import { CannotRun } from "./outcome";
+import { readJsonFile } from "./read-json";
+
+export interface PolicyOptions {
+  profile?: Profile | undefined;
+  config?: string | undefined;
+}
+
+export function profileOption(): Option {
+  return new Option("--profile <name>", "the policy profile").choices(PROFILES).default("baseline");
+}
+
+export function configOption(): Option {
+  return new Option("--config <file>", "a policy configuration (levels, settings, exemptions), laid over the profile");
+}
+
+/** The configuration that `--profile` and `--config` name. A wrong one is a `CannotRun`. */
+export function loadPackConfig({ profile = "baseline", config: file }: PolicyOptions): PackConfig {
+  if (file === undefined) return profileConfig(profile);
+  const config = readJsonFile(file, 1);
+  const faults = configFaults(config);
+  if (faults.length > 0) throw new CannotRun([`${file} is not a valid policy configuration:`, ...faults].join("\n  "));
+  return overlayConfig(profileConfig(profile), config as PackConfig);
+}

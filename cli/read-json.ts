@@ -1,0 +1,21 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { CannotRun } from "./outcome";
+import { readUserFile } from "./read-file";
+
+/** Reads a user's JSON file. Comments and trailing commas are allowed, as ARM allows them in templates. */
+export function readJsonFile(file: string, limitMiB: number): unknown {
+  const text = readUserFile(file, limitMiB);
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The lenient parser is slower, but it says where a mistake is without quoting the text around it.
+    const errors: ParseError[] = [];
+    const value: unknown = parse(text, errors, { allowTrailingComma: true });
+    const [first] = errors;
+    if (!first) return value;
+    const lines = text.slice(0, first.offset).split("\n");
+    const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+    const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
+    throw new CannotRun(`${file} is not valid JSON: ${problem.toLowerCase()} at ${place}`);
+  }
+}

@@ -1,0 +1,5 @@
+description: Rules for AKS clusters and their pools, whichever program makes them
+runtime:
+  name: nodejs
+  options:
+    typescript: false

@@ -1,0 +1,135 @@
+import { Cluster, Pool, type Subject } from "./cluster";
+import { Fields } from "./fields";
+import type { Kind, Resource } from "./resource";
+
+/** For the kinds that attach to a cluster by its ID, the field that holds the ID. The rest name their parent. */
+const CLUSTER_ID_FIELDS: Partial<Record<Kind, string>> = { diagnostics: "resourceUri", fleetMember: "clusterResourceId" };
+const ATTACHED_KINDS: readonly Kind[] = ["maintenance", "diagnostics", "extension", "fleetMember"];
+
+/** The end of an ID: its resource group, and the names of a resource and of its child. */
+const ID_TAIL = /(?:\/resourceGroups\/([^/]+))?\/providers\/[^/]+\/([^/]+)\/([^/]+)(?:\/([^/]+)\/([^/]+))?\/?$/i;
+const KINDS_BY_ID_SEGMENT: Record<string, Kind | undefined> = {
+  managedclusters: "cluster",
+  subnets: "subnet",
+  userassignedidentities: "identity",
+  registries: "registry",
+};
+
+function agree(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a.toLowerCase() === b.toLowerCase();
+}
+
+function append<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}
+
+/** Everything in one stack or one file, with each cluster joined to its pools and its other resources. */
+export class Estate {
+  readonly clusters: Cluster[] = [];
+  readonly pools: Pool[] = [];
+  private readonly byKind = new Map<string, Resource[]>();
+  private readonly byName = new Map<string, Resource[]>();
+  private readonly byUrn = new Map<string, Resource>();
+  private readonly clustersByResource = new Map<Resource | undefined, Cluster>();
+
+  constructor(resources: readonly Resource[]) {
+    for (const resource of resources) {
+      append(this.byKind, resource.kind, resource);
+      if (resource.name) append(this.byName, `${resource.kind}/${resource.name.toLowerCase()}`, resource);
+      this.byUrn.set(resource.urn, resource);
+    }
+    for (const resource of this.all("cluster")) {
+      const cluster = new Cluster(resource);
+      this.clusters.push(cluster);
+      this.clustersByResource.set(resource, cluster);
+    }
+    for (const resource of this.all("pool")) this.addPool(new Pool(resource), this.clusterOf(resource));
+    for (const cluster of this.clusters) this.addInlinePools(cluster);
+    for (const resource of ATTACHED_KINDS.flatMap((kind) => this.all(kind))) {
+      this.clusterOf(resource)?.attached.push(resource);
+    }
+  }
+
+  all(kind: Kind): readonly Resource[] {
+    return this.byKind.get(kind) ?? [];
+  }
+
+  subjects(kind: Kind): readonly Subject[] {
+    if (kind === "cluster") return this.clusters;
+    if (kind === "pool") return this.pools;
+    const clusterName = this.clusters.length === 1 ? this.clusters[0]?.clusterName : undefined;
+    return this.all(kind).map((resource) => ({ resource, fields: resource.fields, clusterName, poolName: undefined }));
+  }
+
+  /** The resources that one of a resource's top-level fields was computed from. */
+  sourcesOf(resource: Resource, field: string): Resource[] {
+    return this.resolve(resource.propertyDependencies?.[field]);
+  }
+
+  /** The resource that an Azure ID names, if it is here. */
+  findById(id: string): Resource | undefined {
+    const [, group, type = "", name, childType, childName] = ID_TAIL.exec(id) ?? [];
+    const kind = KINDS_BY_ID_SEGMENT[(childType ?? type).toLowerCase()];
+    const candidates = kind ? this.named(kind, childName ?? name ?? "", group) : [];
+    return (
+      candidates.find((other) => other.id?.toLowerCase() === id.toLowerCase()) ??
+      candidates.find((other) => childName === undefined || agree(other.parentName, name))
+    );
+  }
+
+  /** The cluster, network or identity that a child resource belongs to, if it is here. */
+  parentOf(child: Resource, kind: Kind): Resource | undefined {
+    const waitedFor = this.resolve(child.dependsOn).filter((other) => other.kind === kind);
+    if (child.parentName === undefined) {
+      const computedFrom = this.resolve(Object.values(child.propertyDependencies ?? {}).flat());
+      return computedFrom.find((other) => other.kind === kind) ?? (waitedFor.length === 1 ? waitedFor[0] : undefined);
+    }
+    const candidates = this.named(kind, child.parentName, child.resourceGroup);
+    if (candidates.length < 2) return candidates[0];
+    // Names repeat across subscriptions, and across resource groups that are not known yet.
+    const isIdPrefix = ({ id }: Resource) => id && child.id?.toLowerCase().startsWith(`${id.toLowerCase()}/`);
+    return candidates.find(isIdPrefix) ?? candidates.find((other) => waitedFor.includes(other));
+  }
+
+  private resolve(urns: readonly string[] = []): Resource[] {
+    return urns.flatMap((urn) => this.byUrn.get(urn) ?? []);
+  }
+
+  private named(kind: Kind, name: string, resourceGroup: string | undefined): Resource[] {
+    const candidates = this.byName.get(`${kind}/${name.toLowerCase()}`) ?? [];
+    return candidates.filter((other) => agree(other.resourceGroup, resourceGroup));
+  }
+
+  private clusterOf(child: Resource): Cluster | undefined {
+    const idField = CLUSTER_ID_FIELDS[child.kind];
+    if (idField === undefined || !child.fields.isGiven(idField)) {
+      return this.clustersByResource.get(this.parentOf(child, "cluster"));
+    }
+    const id = child.fields.known(idField);
+    const target = id ? this.findById(id) : this.sourcesOf(child, idField).find(({ kind }) => kind === "cluster");
+    return this.clustersByResource.get(target);
+  }
+
+  private addPool(pool: Pool, cluster: Cluster | undefined): void {
+    pool.cluster = cluster;
+    cluster?.listedPools.push(pool);
+    this.pools.push(pool);
+  }
+
+  /** Azure lists every pool inside its cluster, so a pool that also stands beside it is counted once. */
+  private addInlinePools(cluster: Cluster): void {
+    const profiles = cluster.fields.peek("agentPoolProfiles") ?? [];
+    const separate = new Set(cluster.listedPools.map((pool) => pool.poolName));
+    // A list that cannot be read stands as one pool that cannot be read, so that no pool rule is silently skipped.
+    const inline = Array.isArray(profiles)
+      ? profiles.map((profile, index) => new Fields(profile, `agentPoolProfiles[${index}]`))
+      : [new Fields(profiles, "agentPoolProfiles")];
+    for (const fields of inline) {
+      const pool = new Pool(cluster.resource, fields);
+      const isCopy = (cluster.resource.live ?? cluster.resource.external) && separate.has(pool.poolName);
+      if (!isCopy) this.addPool(pool, cluster);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import type { Fields } from "./fields";
+
+/** The kinds of resource that some rule reads. */
+export type Kind =
+  | "cluster"
+  | "pool"
+  | "maintenance"
+  | "diagnostics"
+  | "extension"
+  | "fleetMember"
+  | "network"
+  | "subnet"
+  | "identity"
+  | "federatedCredential"
+  | "registry"
+  | "roleAssignment"
+  | "chart"
+  | "service";
+
+/** A resource from any source. Its fields are ARM's, with `properties` flattened as azure-native and `az` do. */
+export interface Resource {
+  kind: Kind;
+  /** Pulumi's URN, or an ID made from an ARM resource's type and name. */
+  urn: string;
+  /** What its source calls it: in Pulumi, the logical name. */
+  label: string;
+  /** Its name in Azure. It may be `UNKNOWN`, and is absent when Pulumi will make one up. */
+  name?: string | undefined;
+  /** Its Azure ID, where that is known. */
+  id?: string | undefined;
+  /** The name of the cluster or network that it is a child of, where that is known. */
+  parentName?: string | undefined;
+  resourceGroup?: string | undefined;
+  fields: Fields;
+  apiVersion?: string | undefined;
+  /** It is read from Azure, which has accepted it and filled in its defaults. */
+  live?: boolean;
+  /** Its source does not list the resources that belong to it. */
+  childrenUnlisted?: boolean;
+  /** Someone else manages it: it informs the rules but is not judged. */
+  external?: boolean | undefined;
+  /** From the classic `azure` provider, of which only some fields are translated. */
+  classic?: boolean;
+  /** Pulumi's resource options. */
+  options?: { protect: boolean; ignoreChanges: readonly string[] };
+  dependsOn?: readonly string[] | undefined;
+  /** The URNs that each top-level field was computed from. */
+  propertyDependencies?: Readonly<Record<string, readonly string[]>> | undefined;
+}

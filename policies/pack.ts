@@ -1,0 +1,135 @@
+// The rules as CrossGuard policies. This is the only file here that loads an SDK.
+import {
+  type Policy,
+  PolicyPack,
+  type PolicyResource,
+  type ReportViolation,
+  type ResourceValidationArgs,
+  type ResourceValidationPolicy,
+  type StackValidationArgs,
+  type StackValidationPolicy,
+  UnknownValueError,
+} from "@pulumi/policy";
+import { currentDate } from "../catalog/dates";
+import { configFaults, PACK_ENTRY, type PackConfig, settingsOf, sharedSettings } from "./config";
+import { asViolations, type Circumstances, judge } from "./judge";
+import { Estate } from "./model/estate";
+import { isObject, type Json, UNKNOWN } from "./model/fields";
+import { fromPulumi, isJudgedType, type PulumiResource } from "./model/from-pulumi";
+import type { Rule } from "./rule";
+import { RULES } from "./rules";
+
+let circumstances: Circumstances | undefined;
+/** A stack policy is given outputs. It judges the inputs kept here instead, as `plan` does. */
+const registered = new Map<string, { inputs: PulumiResource; alone: Estate }>();
+/** Failures that were reported before their resource was changed, and need no repeating at the end. */
+const reportedEarly = new Set<string>();
+
+/** A plain copy, since the SDK's proxy abandons the whole policy at the first unknown value. */
+function readProperty(holder: Json | unknown[], key: string | number): unknown {
+  try {
+    const value = (holder as Json)[key];
+    if (Array.isArray(value)) return Array.from({ length: value.length }, (_, index) => readProperty(value, index));
+    return isObject(value) ? readProperties(value) : value;
+  } catch (error) {
+    if (error instanceof UnknownValueError) return UNKNOWN;
+    throw error;
+  }
+}
+
+function readProperties(props: Json): Json {
+  return Object.fromEntries(Object.keys(props).map((key) => [key, readProperty(props, key)]));
+}
+
+function toInputs({ urn, type, name, props, opts }: ResourceValidationArgs | PolicyResource): PulumiResource {
+  return { urn, type, name, props: readProperties(props), protect: opts.protect, ignoreChanges: opts.ignoreChanges };
+}
+
+function toEstate(resources: PulumiResource[]): Estate {
+  return new Estate(resources.flatMap((resource) => fromPulumi(resource) ?? []));
+}
+
+function estateOfResource(args: ResourceValidationArgs): Estate {
+  let entry = registered.get(args.urn);
+  if (!entry) {
+    const inputs = toInputs(args);
+    registered.set(args.urn, (entry = { inputs, alone: toEstate([inputs]) }));
+  }
+  return entry.alone;
+}
+
+function estateOfStack({ resources }: StackValidationArgs): Estate {
+  const urns = (list: PolicyResource[]) => list.map(({ urn }) => urn);
+  return toEstate(
+    resources
+      .filter(({ type }) => isJudgedType(type))
+      .map((resource) => ({
+        // The engine shows resource policies everything but what the program only reads.
+        ...(registered.get(resource.urn)?.inputs ?? { ...toInputs(resource), external: registered.size > 0 }),
+        dependsOn: urns(resource.dependencies),
+        propertyDependencies: Object.fromEntries(
+          Object.entries(resource.propertyDependencies).map(([key, sources]) => [key, urns(sources)]),
+        ),
+      })),
+  );
+}
+
+/** The SDK takes this form too, though its types omit it. A level given here outranks the policy's own. */
+type Report = (violation: { message: string; urn: string; enforcementLevel: "advisory" | undefined }) => void;
+
+function reportFindings(rule: Rule, estate: Estate, config: Json, report: ReportViolation, early = false): void {
+  const [fault] = configFaults({ [rule.name]: config });
+  if (fault) throw new Error(`The policy pack's configuration is wrong. ${fault}`);
+  // The SDK applies the configured level to whatever is mandatory here.
+  const active = { rule, level: "mandatory", settings: settingsOf(rule, config) } as const;
+  const findings = judge(estate, [active], circumstances ?? { today: currentDate(), exemptions: [] });
+  for (const { level, urn, pool, message } of asViolations(findings)) {
+    const key = JSON.stringify([rule.name, urn, pool]);
+    if (early ? level !== "mandatory" : reportedEarly.has(key)) continue;
+    if (early) reportedEarly.add(key);
+    (report as unknown as Report)({ message, urn, enforcementLevel: level === "advisory" ? level : undefined });
+  }
+}
+
+function toPolicy(rule: Rule): ResourceValidationPolicy | StackValidationPolicy {
+  const { baseline } = rule.levels;
+  const policy: Policy = {
+    name: rule.name,
+    description: `${rule.summary} ${rule.reason}`,
+    severity: rule.severity,
+    remediationSteps: rule.remedy,
+    enforcementLevel: baseline === "review" ? "disabled" : baseline,
+    ...(rule.settings && { configSchema: { properties: rule.settings } }),
+  };
+  const validateResource = (args: ResourceValidationArgs, report: ReportViolation) => {
+    if (!isJudgedType(args.type)) return;
+    reportFindings(rule, estateOfResource(args), args.getConfig(), report, rule.reads === "related");
+  };
+  const validateStack = (args: StackValidationArgs, report: ReportViolation) => {
+    reportFindings(rule, estateOfStack(args), args.getConfig(), report);
+  };
+  return { ...policy, ...(rule.reads !== "stack" && { validateResource }), ...(rule.reads && { validateStack }) };
+}
+
+/** A policy can read only its own configuration, so this one runs first and passes on what the rules share. */
+const sharedPolicy: ResourceValidationPolicy = {
+  name: PACK_ENTRY,
+  description: "Holds the exemptions. Each needs a known rule, a resource pattern, a reason and an expiry date.",
+  enforcementLevel: "mandatory",
+  configSchema: {
+    properties: {
+      exemptions: { type: "array", description: "Objects with rule, resource, reason and expires (YYYY-MM-DD)." },
+      today: { type: "string", description: "Judges dates as of this day (YYYY-MM-DD). For tests." },
+    },
+  },
+  validateResource(args) {
+    if (circumstances) return;
+    const config: PackConfig = { [PACK_ENTRY]: args.getConfig<Json>() };
+    const faults = configFaults(config);
+    if (faults.length > 0) throw new Error(`The policy pack's configuration is wrong. ${faults.join("; ")}`);
+    const { today = currentDate(), exemptions } = sharedSettings(config);
+    circumstances = { today, exemptions };
+  },
+};
+
+new PolicyPack("aks-platform", { policies: [sharedPolicy, ...RULES.map(toPolicy)] });

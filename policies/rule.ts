@@ -1,0 +1,102 @@
+import type { Cluster, Pool, Subject } from "./model/cluster";
+import type { Estate } from "./model/estate";
+import { Interruption } from "./model/fields";
+
+export type Level = "mandatory" | "advisory" | "disabled";
+export type Profile = "baseline" | "production";
+
+/** `review` is advice that `audit` gives, but that is too much to repeat in every preview. */
+export type DefaultLevel = Level | "review";
+
+/** A rule's setting. It is JSON Schema, which the engine reads too. */
+export type Setting = { description: string } & (
+  | { type: "integer"; minimum: number; default: number }
+  | { type: "string"; format: "regex"; default: string }
+  | { type: "array"; items: { type: "string"; pattern?: string }; default: string[] }
+);
+
+type Settings = Record<string, Setting>;
+type ValueOf<S extends Setting> = { integer: number; string: string; array: string[] }[S["type"]];
+
+export interface Context<S extends Settings = Settings> {
+  today: string;
+  settings: { [Key in keyof S]: ValueOf<S[Key]> };
+  estate: Estate;
+}
+
+interface Subjects {
+  cluster: Cluster;
+  pool: Pool;
+  roleAssignment: Subject;
+  chart: Subject;
+  service: Subject;
+}
+
+/** What is wrong, as a clause that quotes no free text from the resource, since that may be a secret. */
+export type Fault = string | undefined;
+
+export interface Rule<K extends keyof Subjects = keyof Subjects, S extends Settings = Settings> {
+  name: string;
+  /** What must hold, in one sentence. */
+  summary: string;
+  /** The failure that it stops. */
+  reason: string;
+  remedy: string;
+  severity: "low" | "medium" | "high" | "critical";
+  levels: Record<Profile, DefaultLevel>;
+  /** The rules of PSRule, Checkov, Trivy, Pulumi and Azure Policy that it covers. */
+  peers: readonly string[];
+  judges: K;
+  /**
+   * What it reads beyond its own resource. With `related`, other resources can only add faults, so the engine stops a
+   * resource that fails alone before it is changed. With `stack`, the verdict waits for the whole stack.
+   */
+  reads?: "related" | "stack";
+  /** It judges the classic `azure` provider's resources too. */
+  classic?: true;
+  settings?: S;
+  appliesTo?(subject: Subjects[K], context: Context<S>): boolean;
+  check(subject: Subjects[K], context: Context<S>): Fault;
+}
+
+export function defineRule<K extends keyof Subjects, S extends Settings>(rule: Rule<K, S>): Rule {
+  return rule;
+}
+
+/** Runs each check, so that an unknown value in one does not hide what another finds. */
+export function allFaults(...checks: (() => Fault)[]): Fault {
+  const faults: string[] = [];
+  let undecided: Interruption | undefined;
+  for (const check of checks) {
+    try {
+      const fault = check();
+      if (fault) faults.push(fault);
+    } catch (error) {
+      if (!(error instanceof Interruption)) throw error;
+      if (error.verdict === "fail") faults.push(error.message);
+      else undecided ??= error;
+    }
+  }
+  if (faults.length > 0) return [...new Set(faults)].join("; ");
+  if (undecided) throw undecided;
+  return undefined;
+}
+
+export function faultsOfEach<Item>(items: readonly Item[], check: (item: Item, index: number) => Fault): Fault {
+  return allFaults(...items.map((item, index) => () => check(item, index)));
+}
+
+/** Whether any holds. One that does settles it, whatever is unknown in the others. */
+export function anyHolds(...conditions: (() => boolean)[]): boolean {
+  let interruption: Interruption | undefined;
+  for (const condition of conditions) {
+    try {
+      if (condition()) return true;
+    } catch (error) {
+      if (!(error instanceof Interruption)) throw error;
+      interruption ??= error;
+    }
+  }
+  if (interruption) throw interruption;
+  return false;
+}
