@@ -71,7 +71,17 @@ export function judge(estate: Estate, rules: readonly ActiveRule[], { today, exe
       const { verdict, message } = applyExemption(outcome, exemption, today);
       const { resource, clusterName: cluster, poolName: pool } = subject;
       const { name: policy, peers } = rule;
-      findings.push({ policy, peers, level, verdict, urn: resource.urn, resource: resource.label, cluster, pool, message });
+      findings.push({
+        policy,
+        peers,
+        level,
+        verdict,
+        urn: resource.urn,
+        resource: resource.label,
+        cluster,
+        pool,
+        message,
+      });
     }
   }
   return findings;

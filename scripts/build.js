@@ -3,6 +3,7 @@
 const { createHash } = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
+const { buildPolicyPack } = require("./build-policy-pack.js");
 
 const root = path.join(__dirname, "..");
 const stampFile = path.join(root, "dist", ".sources");
@@ -41,6 +42,7 @@ function build(digest = digestSources()) {
     target: "node20",
     logLevel: "warning",
   });
+  buildPolicyPack();
   fs.writeFileSync(stampFile, digest);
 }
 

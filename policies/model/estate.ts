@@ -3,7 +3,10 @@ import { Fields } from "./fields";
 import type { Kind, Resource } from "./resource";
 
 /** For the kinds that attach to a cluster by its ID, the field that holds the ID. The rest name their parent. */
-const CLUSTER_ID_FIELDS: Partial<Record<Kind, string>> = { diagnostics: "resourceUri", fleetMember: "clusterResourceId" };
+const CLUSTER_ID_FIELDS: Partial<Record<Kind, string>> = {
+  diagnostics: "resourceUri",
+  fleetMember: "clusterResourceId",
+};
 const ATTACHED_KINDS: readonly Kind[] = ["maintenance", "diagnostics", "extension", "fleetMember"];
 
 /** The end of an ID: its resource group, and the names of a resource and of its child. */
