@@ -59,5 +59,5 @@ export function coveredAddresses(ranges: readonly Range[]): number {
 
 /** The prefix length of the smallest block that holds this many addresses. */
 export function prefixLengthFor(addresses: number): number {
-  return 32 - Math.ceil(Math.log2(addresses));
+  return 32 - Math.ceil(Math.log2(Math.max(1, addresses)));
 }

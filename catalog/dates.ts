@@ -3,6 +3,7 @@
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 export function isCalendarDate(text: string): boolean {
+  if (!/^\d{4}-\d\d-\d\d$/.test(text)) return false;
   const time = Date.parse(text);
   // Date.parse rolls 30 February over into March, so compare the round trip.
   return !Number.isNaN(time) && new Date(time).toISOString().slice(0, 10) === text;

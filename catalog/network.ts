@@ -17,6 +17,7 @@ const RESERVED_RANGES = ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "19
 const PRIVATE_RANGES = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"].map(toRange);
 
 export const MAX_AUTHORIZED_RANGES = 200;
+const MAX_OUTBOUND_IPS = 100;
 const PORTS_PER_OUTBOUND_IP = 64_000;
 const ADDRESSES_AZURE_KEEPS_IN_A_SUBNET = 5;
 const POD_ADDRESSES_PER_NODE = 256;
@@ -38,9 +39,9 @@ export function serviceRangeFault(range: Range): string | undefined {
 }
 
 export function dnsServiceAddressFault(address: Range, services: Range): string | undefined {
-  // The address after the network's own belongs to the `kubernetes` Service.
-  if (contains(services, address) && address.first > services.first + 1) return undefined;
-  return `the DNS address ${formatAddress(address.first)} must lie inside the service range ${formatRange(services)}, past its first address`;
+  // The address after the network's own belongs to the `kubernetes` Service, and Kubernetes never assigns the last.
+  if (address.first > services.first + 1 && address.last < services.last) return undefined;
+  return `the DNS address ${formatAddress(address.first)} must lie inside the service range ${formatRange(services)}, past its first address and before its last`;
 }
 
 /** Overlay and kubenet give each node a /24 of the pod range. */
@@ -72,5 +73,7 @@ export function outboundPortsFault(portsPerNode: number, outboundIps: number, pe
   const available = outboundIps * PORTS_PER_OUTBOUND_IP;
   if (needed <= available) return undefined;
   const fitting = Math.floor(available / peakNodes / 8) * 8;
-  return `${portsPerNode} ports for each of ${peakNodes} nodes (with surge) exceed the ${available} that the outbound addresses give. Use ${Math.ceil(needed / PORTS_PER_OUTBOUND_IP)} addresses, or at most ${fitting} ports`;
+  const addresses = Math.ceil(needed / PORTS_PER_OUTBOUND_IP);
+  const moreAddresses = addresses <= MAX_OUTBOUND_IPS ? `${addresses} addresses, or ` : "";
+  return `${portsPerNode} ports for each of ${peakNodes} nodes (with surge) exceed the ${available} that the outbound addresses give. Use ${moreAddresses}at most ${fitting} ports`;
 }

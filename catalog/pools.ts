@@ -22,7 +22,7 @@ export function surgeNodes(maxSurge: string, nodes: number): number {
 }
 
 export function spotPriceFault(price: number): string | undefined {
-  if (price === -1 || (price > 0 && Number(price.toFixed(5)) === price)) return undefined;
+  if (price === -1 || (price > 0 && Number.isFinite(price) && Number(price.toFixed(5)) === price)) return undefined;
   return "a spot price is -1 (up to the on-demand price), or above 0 with at most 5 decimals";
 }
 

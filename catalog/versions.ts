@@ -33,7 +33,7 @@ export const MAX_POOL_SKEW = 3;
 
 /** The minor number of `1.36`, `1.36.2` or `v1.36.2-gke.1`; undefined for anything else. */
 export function minorOf(version: string): number | undefined {
-  const match = /^v?1\.(\d+)(?:$|[.+-])/.exec(version);
+  const match = /^v?1\.(0|[1-9]\d*)(?:$|\.\d|[+-])/.exec(version);
   return match ? Number(match[1]) : undefined;
 }
 

@@ -17,15 +17,17 @@ export interface VmSize {
   burstable: boolean;
   hostEncryption: boolean | undefined;
   ultraSsd: boolean | undefined;
-  /** Whether it has a temp disk. */
+  /** Whether it has a temp disk. From v6 that is one or more raw NVMe disks, which Azure does not format. */
   tempDisk: boolean;
-  /** Whether it has NVMe data disks beside the temp disk, as the L series does. */
+  /** Whether it has NVMe data disks, as the L series does. Lsv4 has these and no temp disk. */
   nvmeDisks: boolean;
   /** The largest ephemeral OS disk that AKS can place on it. 0 when it cannot have one. */
   ephemeralOsDiskGiB: number | undefined;
   /** The day that Azure retires its series. */
   retires: string | undefined;
 }
+
+const MAX_EPHEMERAL_OS_DISK_GIB = 2040;
 
 /** One size's entry in a column such as `x8 96=672`: its own figure, or else the column's rule. */
 function figure(column: string, size: string, vcpus: number): number | undefined {
@@ -44,6 +46,7 @@ function sizesOfSeries(row: string): VmSize[] {
     const [label = "", stated] = entry.split(":");
     const [parent = "", constrained] = label.split("-");
     const vcpus = Number(stated ?? parent);
+    const room = figure(ephemeral, parent, vcpus);
     return {
       name: `Standard_${pattern.replace("#", label)}`,
       family,
@@ -57,7 +60,7 @@ function sizesOfSeries(row: string): VmSize[] {
       ultraSsd: known("ultra"),
       tempDisk: traits.includes("temp"),
       nvmeDisks: traits.includes("nvme"),
-      ephemeralOsDiskGiB: figure(ephemeral, parent, vcpus),
+      ephemeralOsDiskGiB: room && Math.min(room, MAX_EPHEMERAL_OS_DISK_GIB),
       retires: traits.find((trait) => /^\d{4}-/.test(trait)),
     };
   });
