@@ -43,7 +43,7 @@ export function* systemPoolFaults(pool: PoolFacts): Faults {
   if (!is(pool.mode, "System")) return;
   if (is(pool.osType, "Windows")) yield { property: "osType", message: "a system pool must run Linux" };
   const size = sizeOf(pool);
-  if (size && (size.burstable || size.vcpus < 2 || (size.memoryGiB ?? Infinity) < 4)) {
+  if (size && (size.burstable || size.usableVcpus < 2 || (size.memoryGiB ?? Infinity) < 4)) {
     const message = `a system pool cannot use ${size.name}: it needs 2 vCPU and 4 GiB, outside the B series`;
     yield { property: "vmSize", message };
   }
@@ -130,7 +130,8 @@ export function* operatingSystemFaults(pool: PoolFacts, kubernetesVersion: strin
     yield { property: "osSKU", message };
   }
   if (is(pool.osType, "Windows")) {
-    if (sizeOf(pool)?.arch === "arm64") yield { property: "osType", message: "Windows does not run on arm64. Use amd64" };
+    if (sizeOf(pool)?.arch === "arm64")
+      yield { property: "osType", message: "Windows does not run on arm64. Use amd64" };
     if (pool.linuxOSConfig) yield { property: "linuxOSConfig", message: "sysctls are for Linux pools. Remove them" };
   } else if (pool.enableFIPS && !/^azurelinux/i.test(pool.osSKU ?? "") && sizeOf(pool)?.arch === "arm64") {
     yield { property: "osSKU", message: "FIPS on arm64 needs Azure Linux. Use it, or amd64" };

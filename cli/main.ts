@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../package.json";
 import { CannotRun, ExitStatus, printJson } from "./outcome";
+import { planCommand } from "./plan/command";
 
 const program = new Command("aks-platform")
   .description("Checks AKS stack files, changes and clusters. It needs no Azure account.")
@@ -10,6 +11,7 @@ const program = new Command("aks-platform")
   .exitOverride();
 
 // Each sub-command declares its options here and loads its work only when it runs, so `--help` loads no SDK.
+program.addCommand(planCommand().copyInheritedSettings(program));
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError && error.exitCode === 0) return;

@@ -1,1 +1,3 @@
-export {};
+import { Platform, stackSettings } from "../components";
+
+export = new Platform("platform", stackSettings()).outputs;

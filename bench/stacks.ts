@@ -1,0 +1,37 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { parse, stringify } from "yaml";
+import { picker, ROOT } from "./measure";
+
+export const PROD_STACK = path.join(ROOT, "stacks/Pulumi.prod.yaml");
+
+/** The prod stack's settings, with this many seeded node groups in place of its own. */
+export function seededSettings(seed: number, groups: number): Record<string, unknown> {
+  const pick = picker(seed);
+  const prod = parse(readFileSync(PROD_STACK, "utf8")) as { config: { "aks:platform": object } };
+  const group = (index: number): [string, object] => [
+    `${pick(["api", "batch", "cache", "search", "web"])}-${index}`,
+    {
+      nodeType: pick(["gp", "gpd", "mem", "memd"]),
+      nodeTypeVersion: pick(["v1", "v2", "v3"]),
+      nodeSize: pick(["large", "xlarge", "2xlarge"]),
+      minCapacity: pick([0, 3]),
+      maxCapacity: pick([6, 9]),
+      labels: { team: pick(["red", "green", "blue"]) },
+      taints: pick([[], [{ key: "dedicated", value: `group-${index}`, effect: "NO_SCHEDULE" }]]),
+    },
+  ];
+  return {
+    ...prod.config["aks:platform"],
+    clusterName: `bench-aks-${seed % 1000}`,
+    podnetCidrBlock: "100.64.0.0/14",
+    managedOutboundPortsAllocated: 0,
+    nodeGroups: Object.fromEntries(Array.from({ length: groups }, (_, index) => group(index))),
+  };
+}
+
+export function writeStack(folder: string, stack: string, settings: object): string {
+  const file = path.join(folder, `Pulumi.${stack}.yaml`);
+  writeFileSync(file, stringify({ config: { "aks:platform": settings } }));
+  return file;
+}

@@ -1,0 +1,19 @@
+import { Command } from "commander";
+import { jsonOption, todayOption } from "../options";
+import { configOption, type PolicyOptions, profileOption } from "../policy-options";
+
+export interface PlanOptions extends PolicyOptions {
+  json?: boolean;
+  today: string;
+}
+
+export function planCommand(): Command {
+  return new Command("plan")
+    .description("run the components and the policies on stack files, with no engine and no account")
+    .argument("<file...>", "stack files, such as stacks/Pulumi.dev.yaml")
+    .addOption(jsonOption())
+    .addOption(todayOption())
+    .addOption(profileOption())
+    .addOption(configOption())
+    .action(async (files: string[], options: PlanOptions) => (await import("./run.js")).runPlan(files, options));
+}

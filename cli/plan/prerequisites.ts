@@ -1,0 +1,59 @@
+import { cloudOf } from "../../catalog/regions";
+import { logDestinations } from "../../components/cluster/log-destinations";
+import { createsNetwork, outboundTypeOf, podRangeOf } from "../../components/network/choices";
+import { peakDemand } from "../../components/nodes/demand";
+import { userGroupsOf } from "../../components/nodes/groups";
+import type { PlatformSettings } from "../../components/settings/platform";
+
+type Lines = (string | false | undefined)[];
+
+function subscription({ location, resourceGroupName, features }: PlatformSettings): Lines {
+  return [
+    "The subscription has the EncryptionAtHost feature: az feature register --namespace Microsoft.Compute --name EncryptionAtHost",
+    `The subscription has the vCPU quota above, and those VM sizes, in ${location}.`,
+    cloudOf(location).providerEnvironment !== "public" && "The stack sets azure-native:environment to usgovernment.",
+    resourceGroupName && `The resource group ${resourceGroupName} exists.`,
+    !!features.diskEncryptionSetId && `The disk encryption set is in ${location}, and can use its key.`,
+  ];
+}
+
+function network(settings: PlatformSettings): Lines {
+  if (createsNetwork(settings)) return [];
+  const { peakSubnetAddresses } = peakDemand(settings, userGroupsOf(settings));
+  const ranges = [podRangeOf(settings), settings.serviceCidrBlock].filter(Boolean).join(" and ");
+  const type = outboundTypeOf(settings);
+  return [
+    `The subnet exists in ${settings.location}, with ${peakSubnetAddresses} free addresses. Its network and those connected to it leave ${ranges} unused.`,
+    type === "userAssignedNATGateway" && "The NAT gateway is attached to the subnet.",
+    type === "userDefinedRouting" &&
+      "The subnet's route table has a 0.0.0.0/0 route to a firewall that allows AKS's outbound traffic.",
+  ];
+}
+
+function access(settings: PlatformSettings): Lines {
+  const { privateCluster, deployers, adminGroupObjectIds } = settings;
+  const place = privateCluster.enabled
+    ? "inside the cluster's network"
+    : "from an address in clusterEndpointAccessCidrs";
+  return [
+    `Pulumi runs ${place}, with kubelogin installed, as a caller who may assign roles.`,
+    deployers.length + adminGroupObjectIds.length > 0 && "That caller is among the deployers, or in an admin group.",
+    !privateCluster.enabled &&
+      outboundTypeOf(settings) !== "loadBalancer" &&
+      "The nodes' public egress address is in clusterEndpointAccessCidrs: Azure adds only a load balancer's.",
+  ];
+}
+
+function logs(settings: PlatformSettings): Lines {
+  return [
+    !!logDestinations(settings).storage?.id &&
+      `The control plane's log account is in ${settings.location}, admits trusted Azure services, and has a lifecycle rule of its own.`,
+  ];
+}
+
+/** What must hold in Azure for a deployment to succeed, and cannot be known offline. */
+export function prerequisites(settings: PlatformSettings): string[] {
+  return [subscription, network, access, logs].flatMap((part) =>
+    part(settings).filter((line) => typeof line === "string"),
+  );
+}

@@ -1,0 +1,111 @@
+// Runs a Pulumi program in this process and records what it registers, as the engine would see it in a first preview.
+// All knowledge of the SDK's protocol is in this file, and test/cli/plan/engine.rig.test.ts holds it to the engine.
+import * as pulumi from "@pulumi/pulumi";
+import {
+  type ReadResourceRequest,
+  ReadResourceResponse,
+  RegisterResourceResponse,
+  type RegisterResourceRequest,
+} from "@pulumi/pulumi/proto/resource_pb";
+import { type PlannedResource, Secret } from "./resource";
+
+export const PROJECT = "aks";
+
+/** There is no account to ask, so these stand for the subscription, the tenant and the caller. */
+const NO_ID = "00000000-0000-0000-0000-000000000000";
+const CLIENT_CONFIG = { subscriptionId: NO_ID, tenantId: NO_ID, clientId: NO_ID, objectId: NO_ID };
+
+const mocks: pulumi.runtime.Mocks = {
+  newResource: () => ({ id: undefined, state: {} }),
+  call({ token }) {
+    if (token === "azure-native:authorization:getClientConfig") return CLIENT_CONFIG;
+    throw new Error(`${token} was called in a first preview, where nothing exists yet`);
+  },
+};
+
+type Reply<Response> = (error: null, response: Response) => void;
+
+/** An unknown value needs no decoding: `UNKNOWN` is the protocol's own marker. */
+function decode(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(decode);
+  if (pulumi.runtime.isRpcSecret(value)) return new Secret(decode(pulumi.runtime.unwrapRpcSecret(value)));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decode(item)]));
+}
+
+/** Stands in for the engine's resource monitor. The mocks' own callbacks see no options, and make other URNs. */
+class Recorder {
+  readonly resources: PlannedResource[] = [];
+  /** By URN: what its children inherit. */
+  private readonly parents = new Map<string, { types: string; dependsOn: string[] }>();
+
+  constructor(private readonly stack: string) {}
+
+  registerResource = (request: RegisterResourceRequest, reply: Reply<RegisterResourceResponse>) => {
+    const { urn, type, name, dependsOn } = this.place(request);
+    const response = new RegisterResourceResponse().setUrn(urn);
+    if (request.getCustom()) {
+      const propertyDependencies: Record<string, string[]> = {};
+      request.getPropertydependenciesMap().forEach((dependencies, property) => {
+        if (dependencies.getUrnsList().length > 0) propertyDependencies[property] = dependencies.getUrnsList().sort();
+      });
+      this.resources.push({
+        ...{ urn, type, name, dependsOn, propertyDependencies },
+        inputs: decode(request.getObject()?.toJavaScript() ?? {}) as Record<string, unknown>,
+        protect: request.getProtect() ?? false,
+        replaceOnChanges: request.getReplaceonchangesList(),
+        ignoreChanges: request.getIgnorechangesList(),
+        retainOnDelete: request.getRetainondelete() ?? false,
+        formerNames: request.getAliasesList().flatMap((alias) => alias.getSpec()?.getName() || []),
+      });
+      // As in a real preview, the inputs come back as outputs, and the ID and all else stay unknown.
+      response.setObject(request.getObject());
+    }
+    reply(null, response);
+  };
+
+  readResource = (request: ReadResourceRequest, reply: Reply<ReadResourceResponse>) => {
+    const options = { protect: false, replaceOnChanges: [], ignoreChanges: [], retainOnDelete: false, formerNames: [] };
+    const resource = { ...this.place(request), ...options, inputs: {}, propertyDependencies: {}, external: true };
+    this.resources.push(resource);
+    reply(null, new ReadResourceResponse().setUrn(resource.urn));
+  };
+
+  registerResourceOutputs = (_request: unknown, reply: Reply<object>) => reply(null, {});
+
+  private place(request: RegisterResourceRequest | ReadResourceRequest) {
+    const [type, name] = [request.getType(), request.getName()];
+    const parent = this.parents.get(request.getParent());
+    const types = (parent?.types ?? "") + type;
+    const urn = `urn:pulumi:${this.stack}::${PROJECT}::${types}::${name}`;
+    if (this.parents.has(urn)) throw new Error(`two resources are named ${urn}`);
+
+    const waitsFor = [...request.getDependenciesList(), ...(parent?.dependsOn ?? [])];
+    // A provider's reference is its URN and then its ID.
+    const provider = request.getProvider().replace(/::[^:]*$/, "");
+    this.parents.set(urn, { types: type === "pulumi:pulumi:Stack" ? "" : `${types}$`, dependsOn: waitsFor });
+    return { urn, type, name, dependsOn: [...new Set([...waitsFor, ...(provider ? [provider] : [])])].sort() };
+  }
+}
+
+/** The custom resources and providers that `program` registers, by URN. It must not throw: validate first. */
+export async function recordResources(stack: string, program: () => unknown): Promise<PlannedResource[]> {
+  const recorder = new Recorder(stack);
+  await pulumi.runtime.setMocks(mocks, PROJECT, stack, true);
+  const { registerResource, readResource, registerResourceOutputs } = recorder;
+  Object.assign(pulumi.runtime.getMonitor() ?? {}, { registerResource, readResource, registerResourceOutputs });
+
+  // The SDK takes a stack trace for each promise that it makes, which is a third of its work.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    await pulumi.runtime.runInPulumiStack(() => {
+      program();
+      return Promise.resolve({});
+    });
+    await pulumi.runtime.disconnect();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+  return recorder.resources.sort((a, b) => (a.urn < b.urn ? -1 : 1));
+}

@@ -1,0 +1,46 @@
+import { judgeResources, type PackConfig } from "../../policies/index";
+import type { FileError, StackPlan } from "./plan-stack";
+import { prerequisites } from "./prerequisites";
+import { type PlannedResource, revealed } from "./resource";
+import { type Summary, summarise } from "./summary";
+
+export interface Violation {
+  policy: string;
+  level: string;
+  /** `fail`, `undecided` or `exempt`. */
+  verdict: string;
+  resource: string;
+  message: string;
+}
+
+/** What `plan --json` prints for one file. */
+export interface PlanReport {
+  ok: boolean;
+  file: string;
+  errors: FileError[];
+  violations: Violation[];
+  /** What must hold in Azure, and cannot be known offline. */
+  prerequisites: string[];
+  summary?: Summary;
+  resources: PlannedResource[];
+}
+
+export function planReport(
+  file: string,
+  { errors, settings, resources }: StackPlan,
+  policy: { today: string; config?: PackConfig },
+): PlanReport {
+  const judged = resources.map((resource) => ({ ...resource, props: revealed(resource.inputs) }));
+  const violations = judgeResources(judged, policy).map(({ policy, level, verdict, resource, message }) => ({
+    ...{ policy, level, verdict, resource, message },
+  }));
+  return {
+    ok: errors.length === 0 && !violations.some(({ level }) => level === "mandatory"),
+    file,
+    errors,
+    violations,
+    prerequisites: settings ? prerequisites(settings) : [],
+    summary: settings && summarise(settings),
+    resources,
+  };
+}

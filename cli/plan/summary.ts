@@ -1,0 +1,62 @@
+import { findVmSize } from "../../catalog/vm-sizes";
+import { podRangeOf, subnetRangeOf } from "../../components/network/choices";
+import { BOOTSTRAP_DEMAND, type Demand, peakDemand } from "../../components/nodes/demand";
+import { SYSTEM_GROUP, systemGroupOf, userGroupsOf } from "../../components/nodes/groups";
+import { BOOTSTRAP_POOL, planPools } from "../../components/nodes/pools";
+import type { PlatformSettings } from "../../components/settings/platform";
+
+export interface PoolSummary {
+  name: string;
+  group: string;
+  vmSize: string;
+  spot: boolean;
+  zones: readonly number[];
+  min: number;
+  max: number;
+  /** The nodes that an upgrade adds. */
+  surge: number;
+}
+
+export interface Summary extends Omit<Demand, "pools"> {
+  cluster: { name: string; location: string; version: string };
+  pools: PoolSummary[];
+  /** By the family that Azure counts quota in. */
+  peakVcpus: Record<string, number>;
+  ranges: { subnet?: string; pods?: string; services: string };
+}
+
+function poolsOf(settings: PlatformSettings): PoolSummary[] {
+  const groups = Object.entries({ [SYSTEM_GROUP]: systemGroupOf(settings), ...userGroupsOf(settings) });
+  const pools = groups.flatMap(([group, groupSettings]) =>
+    planPools(settings, group, groupSettings).map(({ name, share: { zones, min, max, surge }, properties }) => ({
+      ...{ name, group, vmSize: properties.vmSize, spot: groupSettings.spot, zones, min, max, surge },
+    })),
+  );
+  const { retired, vmSize } = settings.bootstrapPool;
+  const bootstrap = { name: BOOTSTRAP_POOL, group: "", vmSize, spot: false, zones: [], min: 1, ...BOOTSTRAP_DEMAND };
+  return retired ? pools : [bootstrap, ...pools];
+}
+
+/** The vCPUs of some nodes, by quota family. Spot VMs of every family share one quota. */
+export function vcpusByFamily(
+  needs: readonly { vmSize: string; spot: boolean; nodes: number }[],
+): Record<string, number> {
+  const totals: Record<string, number> = {};
+  for (const { vmSize, spot, nodes } of needs) {
+    const size = findVmSize(vmSize);
+    const family = spot ? "lowPriorityCores" : (size?.family ?? vmSize);
+    totals[family] = (totals[family] ?? 0) + nodes * (size?.vcpus ?? 0);
+  }
+  return totals;
+}
+
+export function summarise(settings: PlatformSettings): Summary {
+  const pools = poolsOf(settings);
+  return {
+    cluster: { name: settings.clusterName, location: settings.location, version: settings.clusterVersion },
+    ...peakDemand(settings, userGroupsOf(settings)),
+    pools,
+    peakVcpus: vcpusByFamily(pools.map((pool) => ({ ...pool, nodes: pool.max + pool.surge }))),
+    ranges: { subnet: subnetRangeOf(settings), pods: podRangeOf(settings), services: settings.serviceCidrBlock },
+  };
+}

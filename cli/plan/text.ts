@@ -1,0 +1,69 @@
+import { count, table } from "../table";
+import type { FileError } from "./plan-stack";
+import type { PlanReport, Violation } from "./report";
+import type { Summary } from "./summary";
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
+}
+
+export function formatError(file: string, { path, message, line }: FileError): string {
+  return line === undefined ? `error: ${message}` : `${file}:${line}: ${path && `${path}: `}${message}`;
+}
+
+function poolLines({ pools }: Summary): string[] {
+  const rows = pools.map(({ name, group, vmSize, spot, zones, min, max }) => [
+    name,
+    group || "-",
+    vmSize + (spot ? " (spot)" : ""),
+    zones.join(",") || "-",
+    min === max ? max : `${min}-${max}`,
+  ]);
+  return table([["POOL", "GROUP", "SIZE", "ZONES", "NODES"], ...rows]);
+}
+
+function addressLines({ ranges, peakNodes, peakSubnetAddresses }: Summary): string[] {
+  return table([
+    ["subnet", ranges.subnet ?? "(existing)", `${peakSubnetAddresses} addresses at peak`],
+    ...(ranges.pods ? [["pods", ranges.pods, `${peakNodes} /24 blocks at peak`]] : []),
+    ["services", ranges.services, ""],
+  ]);
+}
+
+/** Failures, worst first. What only a deployment can decide is counted, as there is nothing to do about it yet. */
+function policyLines(violations: readonly Violation[]): string[] {
+  const decided = violations.filter(({ verdict }) => verdict !== "undecided");
+  const undecided = new Set(violations.flatMap(({ verdict, policy }) => (verdict === "undecided" ? [policy] : [])));
+  const lines = decided
+    .toSorted((a, b) => Number(b.level === "mandatory") - Number(a.level === "mandatory"))
+    .map(
+      ({ level, verdict, policy, resource, message }) =>
+        `${verdict === "fail" ? level : verdict} ${policy} (${resource}): ${message}`,
+    );
+  if (lines.length === 0) lines.push("No violations.");
+  if (undecided.size > 0) lines.push(`Undecided until Azure fills in values: ${[...undecided].join(", ")}`);
+  return lines;
+}
+
+export function formatReport({ ok, file, errors, violations, prerequisites, summary, resources }: PlanReport): string {
+  if (!summary)
+    return [
+      ...errors.map((error) => formatError(file, error)),
+      `FAILED ${file}: ${count(errors.length, "error")}`,
+    ].join("\n");
+  const { name, location, version } = summary.cluster;
+  const mandatory = violations.filter(({ level }) => level === "mandatory").length;
+  return [
+    `${file}: ${name} in ${location}, Kubernetes ${version}, ${count(resources.length, "resource")}`,
+    ...section("Pools", poolLines(summary)),
+    ...section("vCPU quota, with every pool full and upgrading", table(Object.entries(summary.peakVcpus))),
+    ...section("Addresses", addressLines(summary)),
+    ...section(
+      "Prerequisites, which cannot be checked offline",
+      prerequisites.map((line) => `- ${line}`),
+    ),
+    ...section("Policies", policyLines(violations)),
+    "",
+    ok ? `OK ${file}` : `FAILED ${file}: ${count(mandatory, "mandatory violation")}`,
+  ].join("\n");
+}

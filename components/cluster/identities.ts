@@ -1,0 +1,50 @@
+import type { RoleAssignment } from "@pulumi/azure-native/authorization";
+import type { UserAssignedIdentity } from "@pulumi/azure-native/managedidentity";
+import type * as pulumi from "@pulumi/pulumi";
+import type { RoleName } from "../../catalog/roles";
+import { grant, scopeKeys } from "../identity/grant";
+import { createIdentity } from "../identity/identity";
+import type { Network } from "../network/network";
+import { placed, type Site } from "./site";
+
+export interface ClusterIdentities {
+  controlPlane: UserAssignedIdentity;
+  /** Ours, not one that AKS makes, so that its roles exist before the cluster and survive its updates. */
+  kubelet: UserAssignedIdentity;
+  /** What Azure checks when it creates the cluster. */
+  controlPlaneRoles: RoleAssignment[];
+  registryRoles: RoleAssignment[];
+}
+
+export function createClusterIdentities(site: Site, network: Network): ClusterIdentities {
+  const { name, parent, settings } = site;
+  const identity = (suffix: string) =>
+    createIdentity(`${name}-${suffix}`, { ...placed(site), resourceName: `${settings.clusterName}-${suffix}` }, parent);
+  const allow = ({ principalId }: UserAssignedIdentity, what: string, role: RoleName, scope: pulumi.Input<string>) =>
+    grant(`${name}-${what}`, { role, scope, principalId, principalType: "ServicePrincipal" }, { parent });
+
+  const controlPlane = identity("control-plane");
+  const kubelet = identity("kubelet");
+  const needs: [what: string, RoleName, scope: pulumi.Input<string> | undefined][] = [
+    ["kubelet", "Managed Identity Operator", kubelet.id],
+    ["subnet", "Network Contributor", network.subnetId],
+    ["route-table", "Network Contributor", network.routeTableId],
+    ["nat-gateway", "Network Contributor", settings.natGatewayId],
+    // To link the private DNS zone to the network.
+    ["network", "Network Contributor", settings.privateCluster.enabled ? network.virtualNetworkId : undefined],
+    ["zone", "Private DNS Zone Contributor", settings.privateCluster.dnsZoneId],
+    ["kms", "Key Vault Crypto User", settings.features.kms.keyVaultId],
+    ["disk-encryption", "Reader", settings.features.diskEncryptionSetId],
+  ];
+  const registryKeys = scopeKeys(settings.containerRegistryIds);
+  return {
+    controlPlane,
+    kubelet,
+    controlPlaneRoles: needs.flatMap(([what, role, scope]) =>
+      scope === undefined ? [] : [allow(controlPlane, `control-plane-${what}`, role, scope)],
+    ),
+    registryRoles: settings.containerRegistryIds.map((id, index) =>
+      allow(kubelet, `kubelet-${registryKeys[index] ?? ""}`, "AcrPull", id),
+    ),
+  };
+}

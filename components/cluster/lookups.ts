@@ -1,0 +1,35 @@
+// What only a lookup can tell. Each is fed by the cluster's ID or outputs, so none runs in a first preview.
+import type { ManagedCluster } from "@pulumi/azure-native/containerservice";
+import { listManagedClusterUserCredentialsOutput } from "@pulumi/azure-native/containerservice/listManagedClusterUserCredentials";
+import { getPublicIPAddressOutput } from "@pulumi/azure-native/network/getPublicIPAddress";
+import * as pulumi from "@pulumi/pulumi";
+import { parseResourceId } from "../../catalog/resource-ids";
+import { outboundTypeOf } from "../network/choices";
+import { type ApiServer, apiServerOf } from "./kubeconfig";
+import type { Site } from "./site";
+
+/** The ID, unlike the other outputs, stays known while the cluster is updated. So the kubeconfig does too. */
+export function lookUpApiServer(site: Site, cluster: ManagedCluster): pulumi.Output<ApiServer> {
+  const { settings, resourceGroupName, parent } = site;
+  const resourceName = cluster.id.apply(() => settings.clusterName);
+  const serverFqdn = settings.privateCluster.publicFqdn ? "public" : undefined;
+  return listManagedClusterUserCredentialsOutput({ resourceGroupName, resourceName, serverFqdn }, { parent }).apply(
+    ({ kubeconfigs }) => apiServerOf(kubeconfigs[0]?.value ?? ""),
+  );
+}
+
+/** Azure reports the load balancer's outbound addresses by ID only. */
+export function lookUpOutboundIps({ settings, parent }: Site, cluster: ManagedCluster): pulumi.Output<string[]> {
+  if (outboundTypeOf(settings) !== "loadBalancer") return pulumi.output([]);
+  const lookUp = ({ id = "" }: { id?: string }) => {
+    const { resourceGroup = "", names = [] } = parseResourceId(id) ?? {};
+    return getPublicIPAddressOutput(
+      { resourceGroupName: resourceGroup, publicIpAddressName: names[0] ?? "" },
+      { parent },
+    );
+  };
+  return pulumi
+    .all([cluster.networkProfile, cluster.id])
+    .apply(([profile]) => pulumi.all((profile?.loadBalancerProfile?.effectiveOutboundIPs ?? []).map(lookUp)))
+    .apply((addresses) => addresses.flatMap(({ ipAddress }) => ipAddress ?? []));
+}

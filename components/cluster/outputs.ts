@@ -1,0 +1,75 @@
+import type { ManagedCluster } from "@pulumi/azure-native/containerservice";
+import * as pulumi from "@pulumi/pulumi";
+import { type IdentityOutput, identityOutput } from "../identity/identity";
+import type { Network } from "../network/network";
+import type { ClusterIdentities } from "./identities";
+import { kubeconfigFor } from "./kubeconfig";
+import { lookUpApiServer, lookUpOutboundIps } from "./lookups";
+import type { WindowsProfile } from "./managed-cluster";
+import { after, nodeResourceGroupOf, type Site } from "./site";
+
+export interface ClusterOutputs {
+  /** The managed cluster's resource ID. */
+  clusterId: pulumi.Output<string>;
+  /** The cluster's name in Azure. */
+  clusterName: pulumi.Output<string>;
+  /** The Kubernetes version, as `major.minor`. */
+  clusterVersion: pulumi.Output<string>;
+  /** The version that the control plane ran at the last update or refresh, with its patch. */
+  clusterVersionFull: pulumi.Output<string>;
+  /** The API server's host name. */
+  clusterFqdn: pulumi.Output<string>;
+  /** The API server's URL. */
+  clusterEndpoint: pulumi.Output<string>;
+  /** The API server's CA certificate, in base64. */
+  clusterCertificateAuthorityData: pulumi.Output<string>;
+  /** A kubeconfig that holds no credential. It signs in through kubelogin. */
+  kubeconfig: pulumi.Output<string>;
+  /** The issuer of service account tokens, for workload identities. */
+  oidcIssuerUrl: pulumi.Output<string>;
+  /** The cluster's resource group. */
+  resourceGroupName: pulumi.Output<string>;
+  /** The resource group that AKS keeps the nodes in. It is deleted with the cluster. */
+  nodeResourceGroupName: pulumi.Output<string>;
+  /** The nodes' subnet. */
+  subnetId: pulumi.Output<string>;
+  /** The load balancer's outbound addresses. Empty with a NAT gateway or a route table. */
+  effectiveOutboundIps: pulumi.Output<string[]>;
+  /** The control plane's identity. */
+  clusterIdentity: IdentityOutput;
+  /** The nodes' identity, which pulls images. */
+  kubeletIdentity: IdentityOutput;
+  /** The administrator of Windows nodes. The password is a secret. */
+  windowsConfig: { enabled: boolean; adminUsername?: string; adminPassword?: pulumi.Output<string> };
+}
+
+export function clusterOutputs(
+  site: Site,
+  cluster: ManagedCluster,
+  parts: { network: Network; identities: ClusterIdentities; windowsProfile: WindowsProfile | undefined },
+): ClusterOutputs {
+  const { settings } = site;
+  const apiServer = lookUpApiServer(site, cluster);
+  return {
+    clusterId: cluster.id,
+    clusterName: after(cluster, settings.clusterName),
+    clusterVersion: after(cluster, settings.clusterVersion),
+    clusterVersionFull: cluster.currentKubernetesVersion,
+    clusterFqdn:
+      settings.privateCluster.enabled && !settings.privateCluster.publicFqdn ? cluster.privateFQDN : cluster.fqdn,
+    clusterEndpoint: apiServer.server,
+    clusterCertificateAuthorityData: apiServer["certificate-authority-data"],
+    kubeconfig: apiServer.apply((server) => kubeconfigFor(settings, server)),
+    // A preview echoes the profile as it was sent, with no URL. The version is unknown just then, and makes this so.
+    oidcIssuerUrl: pulumi
+      .all([cluster.oidcIssuerProfile, cluster.currentKubernetesVersion])
+      .apply(([profile]) => profile?.issuerURL ?? ""),
+    resourceGroupName: pulumi.output(site.resourceGroupName),
+    nodeResourceGroupName: after(cluster, nodeResourceGroupOf(settings)),
+    subnetId: parts.network.subnetId,
+    effectiveOutboundIps: lookUpOutboundIps(site, cluster),
+    clusterIdentity: identityOutput(parts.identities.controlPlane),
+    kubeletIdentity: identityOutput(parts.identities.kubelet),
+    windowsConfig: { enabled: settings.windows, ...parts.windowsProfile },
+  };
+}

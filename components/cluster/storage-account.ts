@@ -1,0 +1,58 @@
+import { StorageAccount } from "@pulumi/azure-native/storage/storageAccount";
+import type * as pulumi from "@pulumi/pulumi";
+import { FIXED_PROPERTIES } from "../../catalog/fixed-properties";
+import { findRegion } from "../../catalog/regions";
+import { shortHash } from "../hash";
+import { placed, resourceGroupNameOf, type Site } from "./site";
+
+export interface DataStore {
+  account: StorageAccount;
+  /** Known before the account exists. Wrap it in `after(account, ...)` where the account must exist first. */
+  accountName: pulumi.Output<string>;
+}
+
+export interface DataStoreOptions {
+  /** Up to 6 lower-case letters, which go in the account's name. */
+  purpose: string;
+  /** The one subnet that the firewall admits. It needs the Storage service endpoint. */
+  subnetId?: pulumi.Input<string>;
+  /** Admits Azure's own trusted services, as diagnostic settings need. */
+  admitsAzureServices?: boolean;
+}
+
+/** A protected storage account with no keys, no anonymous access and a closed firewall. */
+export function createDataStore(site: Site, { purpose, subnetId, admitsAzureServices }: DataStoreOptions): DataStore {
+  const { settings } = site;
+  // Names are unique across Azure, and at most 24 letters and digits.
+  const accountName = site.client.subscriptionId.apply((subscription) => {
+    const owner = [subscription, resourceGroupNameOf(settings), settings.clusterName].join("/").toLowerCase();
+    return settings.clusterName.replaceAll("-", "").slice(0, 10) + purpose + shortHash(owner, 8);
+  });
+  const account = new StorageAccount(
+    `${site.name}-${purpose}`,
+    {
+      ...placed(site),
+      accountName,
+      kind: "StorageV2",
+      sku: { name: findRegion(settings.location)?.zones.length ? "Standard_ZRS" : "Standard_LRS" },
+      accessTier: "Hot",
+      allowSharedKeyAccess: false,
+      allowBlobPublicAccess: false,
+      allowCrossTenantReplication: false,
+      defaultToOAuthAuthentication: true,
+      enableHttpsTrafficOnly: true,
+      minimumTlsVersion: "TLS1_2",
+      networkRuleSet: {
+        defaultAction: "Deny",
+        bypass: admitsAzureServices ? "AzureServices" : "None",
+        virtualNetworkRules: subnetId ? [{ virtualNetworkResourceId: subnetId }] : [],
+      },
+    },
+    {
+      parent: site.parent,
+      protect: settings.deletionProtection,
+      replaceOnChanges: [...FIXED_PROPERTIES.storageAccount],
+    },
+  );
+  return { account, accountName };
+}

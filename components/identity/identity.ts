@@ -1,0 +1,22 @@
+import {
+  UserAssignedIdentity,
+  type UserAssignedIdentityArgs,
+} from "@pulumi/azure-native/managedidentity/userAssignedIdentity";
+import type * as pulumi from "@pulumi/pulumi";
+
+/** A managed identity, as stack outputs show it. */
+export interface IdentityOutput {
+  id: pulumi.Output<string>;
+  name: pulumi.Output<string>;
+  clientId: pulumi.Output<string>;
+  principalId: pulumi.Output<string>;
+}
+
+export function createIdentity(name: string, args: UserAssignedIdentityArgs, parent: pulumi.Resource) {
+  // Updating an identity makes its IDs unknown in the preview, which shows every one of its roles as replaced.
+  return new UserAssignedIdentity(name, args, { parent, ignoreChanges: ["tags"] });
+}
+
+export function identityOutput({ id, name, clientId, principalId }: UserAssignedIdentity): IdentityOutput {
+  return { id, name, clientId, principalId };
+}

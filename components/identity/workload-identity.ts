@@ -1,0 +1,91 @@
+import type { RoleAssignment } from "@pulumi/azure-native/authorization";
+import { FederatedIdentityCredential } from "@pulumi/azure-native/managedidentity/federatedIdentityCredential";
+import type { UserAssignedIdentity } from "@pulumi/azure-native/managedidentity";
+import type * as pulumi from "@pulumi/pulumi";
+import type { Cluster } from "../cluster/cluster";
+import { after, placed } from "../cluster/site";
+import { componentWith } from "../component";
+import { shortHash } from "../hash";
+import type { WorkloadIdentitySettingsArgs } from "../settings/args.gen";
+import { workloadIdentityDefinition } from "../settings/definitions";
+import { readSettings } from "../settings/read";
+import type { WorkloadIdentitySettings } from "../settings/workload-identity";
+import { grant, scopeKeys } from "./grant";
+import { createIdentity } from "./identity";
+
+export interface WorkloadIdentityArgs extends WorkloadIdentitySettingsArgs {
+  /** The cluster that the pods run in. From another stack, give `oidcIssuerUrl`, `resourceGroupName` and `location`. */
+  cluster?: Cluster;
+}
+
+export interface WorkloadIdentityOutputs {
+  /** The identity's client ID. */
+  clientId: pulumi.Output<string>;
+  /** The identity's object ID, for granting it roles elsewhere. */
+  principalId: pulumi.Output<string>;
+  /** Put these on each service account. */
+  serviceAccountAnnotations: Record<string, pulumi.Output<string>>;
+  /** Put these on the pods. */
+  podLabels: Record<string, string>;
+}
+
+/** An Azure identity that the pods of some service accounts sign in as, with its roles. No secret is involved. */
+export class WorkloadIdentity extends componentWith<WorkloadIdentityOutputs>() {
+  readonly identity: UserAssignedIdentity;
+  readonly credentials: FederatedIdentityCredential[] = [];
+  readonly roleAssignments: RoleAssignment[];
+
+  constructor(name: string, args: WorkloadIdentityArgs, opts?: pulumi.ComponentResourceOptions) {
+    const { cluster, ...own } = args;
+    const settings = readSettings(workloadIdentityDefinition(cluster !== undefined), own);
+    super("WorkloadIdentity", name, opts);
+
+    const home = cluster && placed(cluster.site);
+    const resourceGroupName = settings.resourceGroupName ?? home?.resourceGroupName ?? "";
+    const resourceName = settings.identityName ?? defaultName(settings, cluster?.settings.clusterName);
+    const location = settings.location ?? home?.location;
+    const tags = { ...home?.tags, ...settings.tags };
+    this.identity = createIdentity(name, { resourceName, resourceGroupName, location, tags }, this);
+    const { clientId, principalId } = this.identity;
+
+    for (const serviceAccount of settings.serviceAccounts) {
+      const credential = new FederatedIdentityCredential(
+        `${name}-${serviceAccount}`,
+        {
+          resourceGroupName,
+          resourceName: after(this.identity, resourceName),
+          federatedIdentityCredentialResourceName: `k8s-${serviceAccount}`,
+          issuer: settings.oidcIssuerUrl ?? cluster?.oidcIssuerUrl ?? "",
+          subject: `system:serviceaccount:${settings.namespace}:${serviceAccount}`,
+          audiences: ["api://AzureADTokenExchange"],
+        },
+        // Azure refuses parallel writes to one identity's credentials.
+        { parent: this, dependsOn: this.credentials.slice(-1) },
+      );
+      this.credentials.push(credential);
+    }
+
+    const keys = scopeKeys(settings.roles.map(({ scope }) => scope));
+    this.roleAssignments = settings.roles.map(({ role, scope, scopeName }, index) =>
+      grant(
+        `${name}-${scopeName ?? keys[index] ?? ""}`,
+        { role, scope, principalId, principalType: "ServicePrincipal" },
+        { parent: this },
+      ),
+    );
+    this.publish({
+      clientId,
+      principalId,
+      serviceAccountAnnotations: { "azure.workload.identity/client-id": clientId },
+      podLabels: { "azure.workload.identity/use": "true" },
+    });
+  }
+}
+
+const MAX_IDENTITY_NAME_LENGTH = 128;
+
+function defaultName({ namespace, serviceAccounts }: WorkloadIdentitySettings, clusterName = "aks"): string {
+  const name = `${clusterName}-${namespace}-${serviceAccounts[0] ?? ""}`;
+  if (name.length <= MAX_IDENTITY_NAME_LENGTH) return name;
+  return `${name.slice(0, MAX_IDENTITY_NAME_LENGTH - 6)}${shortHash(name, 6)}`;
+}

@@ -1,0 +1,32 @@
+import type * as pulumi from "@pulumi/pulumi";
+import { Cluster } from "./cluster/cluster";
+import type { ClusterOutputs } from "./cluster/outputs";
+import { componentWith } from "./component";
+import { userGroupsOf } from "./nodes/groups";
+import { NodeGroup } from "./nodes/node-group";
+import type { PlatformArgs } from "./settings/args.gen";
+import { platformDefinition } from "./settings/definitions";
+import { alreadyRead, readSettings } from "./settings/read";
+
+export type PlatformOutputs = ClusterOutputs;
+
+/** All of it: a cluster and its node groups. It takes the object that a stack file holds under `aks:platform`. */
+export class Platform extends componentWith<PlatformOutputs>() {
+  readonly cluster: Cluster;
+  readonly nodeGroups: Record<string, NodeGroup>;
+
+  constructor(name: string, args: PlatformArgs, opts?: pulumi.ComponentResourceOptions) {
+    const settings = alreadyRead(readSettings(platformDefinition, args));
+    super("Platform", name, opts);
+
+    const cluster = new Cluster(name, settings, { parent: this });
+    this.cluster = cluster;
+    this.nodeGroups = Object.fromEntries(
+      Object.entries(userGroupsOf(settings)).map(([groupName, group]) => [
+        groupName,
+        new NodeGroup(`${name}-${groupName}`, { ...group, cluster, groupName }, { parent: this }),
+      ]),
+    );
+    this.publish({ ...cluster.outputs });
+  }
+}

@@ -1,0 +1,502 @@
+// Generated from components/settings/ by `npm run generate`.
+import type { Input } from "@pulumi/pulumi";
+
+export interface PlatformArgs {
+  /** The Azure region, such as `westeurope`. Fixed once the cluster exists. */
+  location: string;
+  /** The cluster's name, in lower case, holding `aks-<number>`: `app-aks-1`. Fixed once the cluster exists. */
+  clusterName: string;
+  /** The Kubernetes minor version, in quotes: `"1.36"`. Raise it one minor at a time. */
+  clusterVersion: string;
+  /** An existing resource group for the cluster. Left out: `rg-<clusterName>` is created. Fixed once the cluster exists. */
+  resourceGroupName?: string;
+  /** The control plane's pricing tier. `STANDARD` has an SLA; `PREMIUM` adds long-term support. @default "FREE" */
+  skuTier?: "FREE" | "STANDARD" | "PREMIUM";
+  /** A second year of support for the Kubernetes version. It goes with `skuTier: PREMIUM`, where it is on. */
+  longTermSupport?: boolean;
+  /** Makes Pulumi refuse to delete or replace the cluster, its network and whatever holds data. @default true */
+  deletionProtection?: boolean;
+  /** FIPS 140 node images on every pool. Fixed once the cluster exists. @default false */
+  fips?: boolean;
+  /** Allows Windows node groups, with a generated administrator password. Fixed once the cluster exists. @default false */
+  windows?: boolean;
+  /** Azure tags for every resource. Identities keep the tags that they were created with. */
+  tags?: Record<string, string>;
+  /** The prefix of the platform's own labels, annotations and tags. @default "lnrs.io" */
+  labelDomain?: string;
+  /** The public ranges that may reach the API server, the deploying machine's among them. Required unless the cluster is private. */
+  clusterEndpointAccessCidrs?: readonly string[];
+  /** A private API server. Deployments must then run inside the network. */
+  privateCluster?: PrivateClusterArgs;
+  /** The resource group of an existing virtual network. Give all three names, or `subnetId`, or none to have a network created. */
+  virtualNetworkResourceGroupName?: string;
+  /** The name of an existing virtual network. */
+  virtualNetworkName?: string;
+  /** The name of an existing subnet for the nodes. Fixed once the cluster exists. */
+  subnetName?: string;
+  /** An existing subnet for the nodes, in place of the three names. Fixed once the cluster exists. */
+  subnetId?: Input<string>;
+  /** The range of a created subnet (left out: `10.224.0.0/16`; fixed once it exists), or of an existing one, for the offline checks. */
+  subnetCidrBlock?: string;
+  /** The route table of an existing subnet, in the network's resource group. The cluster gets the right to edit it. */
+  routeTableName?: string;
+  /** Azure CNI Overlay, flat Azure CNI (pods take subnet addresses), or kubenet, which ends in March 2028. Fixed once the cluster exists. @default "overlay" */
+  networkPlugin?: "overlay" | "azure" | "kubenet";
+  /** The network policy engine. Left out: `cilium`, or `calico` with Windows or kubenet. Fixed once the cluster exists. */
+  networkPolicy?: "cilium" | "calico";
+  /** The pods' range on overlay and kubenet. Each node takes a /24 of it. Fixed once the cluster exists. @default "100.65.0.0/16" */
+  podnetCidrBlock?: string;
+  /** The range of Kubernetes Services. Its tenth address is the DNS service's. Fixed once the cluster exists. @default "172.20.0.0/16" */
+  serviceCidrBlock?: string;
+  /** How traffic leaves. Left out: `loadBalancer`, or `userAssignedNATGateway` with `natGatewayId`. Fixed once the cluster exists. */
+  outboundType?: "loadBalancer" | "userAssignedNATGateway" | "userDefinedRouting";
+  /** An existing NAT gateway for egress. It is attached to a created subnet; an existing subnet must have it already. */
+  natGatewayId?: Input<string>;
+  /** The load balancer's outbound addresses. @default 1 */
+  managedOutboundIpCount?: number;
+  /** The load balancer's SNAT ports for each node, a multiple of 8. 0 lets Azure choose. @default 0 */
+  managedOutboundPortsAllocated?: number;
+  /** How long the load balancer keeps an idle outbound flow, in seconds: a whole number of minutes. @default 240 */
+  managedOutboundIdleTimeout?: number;
+  /** Entra ID groups whose members administer the cluster. */
+  adminGroupObjectIds?: readonly string[];
+  /** Who runs `pulumi up`: each becomes a cluster administrator. With no deployer or admin group, the first caller does. */
+  deployers?: readonly PrincipalArgs[];
+  /** Who runs `pulumi preview`: each can read the cluster, and change nothing. */
+  previewers?: readonly PrincipalArgs[];
+  /** How long `pulumi up` waits for the API server to accept the caller. A new role takes up to five minutes. @default 10 */
+  apiServerWaitMinutes?: number;
+  /** Container registries that the nodes may pull from. */
+  containerRegistryIds?: readonly Input<string>[];
+  /** The zones that nodes run in. Left out: the region's three, or none where it has none. `[]` means none. */
+  availabilityZones?: readonly number[];
+  /** The tainted nodes that the core services run on: one pool in each zone. */
+  systemNodes?: SystemNodesArgs;
+  /** The one-node pool that AKS needs in order to create a cluster. No core service runs on it. */
+  bootstrapPool?: BootstrapPoolArgs;
+  /** Creates and changes one pool at a time: slower, but it needs less quota in an upgrade. @default false */
+  serialPoolChanges?: boolean;
+  /** When AKS may upgrade the cluster. */
+  maintenance?: MaintenanceArgs;
+  /** AKS's optional features. */
+  features?: FeaturesArgs;
+  /** The groups that run applications, by name. Left out: one small autoscaled `workers` group. `{}` means none. */
+  nodeGroups?: Record<string, NodeGroupSettingsArgs>;
+  /** Where logs go. */
+  logging?: LoggingArgs;
+  /** Storage beyond Azure Disks. */
+  storage?: StorageArgs;
+}
+
+export interface PrivateClusterArgs {
+  /** Gives the API server a private address only. Fixed once the cluster exists. @default false */
+  enabled?: boolean;
+  /** An existing `privatelink.<region>.azmk8s.io` zone, as in a hub network. Left out: AKS makes one. Fixed once the cluster exists. */
+  dnsZoneId?: Input<string>;
+  /** Also publishes the private address under a public name, which the kubeconfig then uses. @default false */
+  publicFqdn?: boolean;
+}
+
+export interface PrincipalArgs {
+  /** Its object ID in Entra ID; for an application, that of its service principal. */
+  objectId: string;
+  /** `User`, `Group` or `ServicePrincipal`. A managed identity is a `ServicePrincipal`. */
+  type: "User" | "Group" | "ServicePrincipal";
+}
+
+export interface SystemNodesArgs {
+  /** The size of the general purpose nodes. Left out: `xlarge`. Changing it rotates the pools. */
+  nodeSize?: "large" | "xlarge" | "2xlarge" | "4xlarge" | "8xlarge" | "12xlarge" | "16xlarge" | "18xlarge" | "20xlarge" | "24xlarge" | "26xlarge";
+  /** The processor architecture. Left out: `amd64`, or that of `vmSize`. Changing it rotates the pools. */
+  nodeArch?: "amd64" | "arm64";
+  /** The generation of the node type; `v3` is Azure's v6 series. Left out: the type's first. Changing it rotates the pools. */
+  nodeTypeVersion?: "v1" | "v2" | "v3";
+  /** Any Azure VM size, GPU sizes included, in place of the node type and size. Changing it rotates the pools. */
+  vmSize?: string;
+  /** The operating system. Changing it rotates the pools. @default "ubuntu" */
+  nodeOs?: "ubuntu" | "azurelinux";
+  /** The fewest nodes, as a total over the zones. Left out: 3, or 4 in two zones. */
+  minCapacity?: number;
+  /** The most nodes, as a total over the zones. Left out: four times `minCapacity`. */
+  maxCapacity?: number;
+  /** The nodes that an upgrade adds to each pool: a number or a percentage. Left out: `10%`. */
+  maxSurge?: string;
+  /** How long an upgrade waits for a node to drain before it fails. Left out: 30. */
+  drainTimeoutMinutes?: number;
+  /** How long an upgrade pauses after draining each node. Left out: 0. */
+  nodeSoakMinutes?: number;
+}
+
+export interface BootstrapPoolArgs {
+  /** Its one node's size. Fixed once the cluster exists. @default "Standard_D2s_v4" */
+  vmSize?: string;
+  /** Stops sending the pool to Azure, after which it can be deleted. Set it only once the cluster exists. @default false */
+  retired?: boolean;
+}
+
+export interface MaintenanceArgs {
+  /** AKS applies Kubernetes patches and new node images in the windows. Off, both are left to you. @default true */
+  automaticUpgrades?: boolean;
+  /** The offset from UTC of the windows and dates. Left out: the region's standard time. */
+  utcOffset?: string;
+  /** The window for Kubernetes patch upgrades. */
+  controlPlane?: ControlPlaneWindowArgs;
+  /** The window for node image upgrades. */
+  nodes?: NodeWindowArgs;
+  /** Periods in which neither window opens. Azure may still make urgent fixes. */
+  notAllowed?: readonly BlackoutArgs[];
+}
+
+export interface ControlPlaneWindowArgs {
+  /** How often the window opens. @default "WEEKLY" */
+  frequency?: "WEEKLY" | "FORTNIGHTLY" | "MONTHLY";
+  /** The day of a weekly or fortnightly window. @default "SUNDAY" */
+  dayOfWeek?: "MONDAY" | "TUESDAY" | "WEDNESDAY" | "THURSDAY" | "FRIDAY" | "SATURDAY" | "SUNDAY";
+  /** The day of a monthly window. @default 1 */
+  dayOfMonth?: number;
+  /** When the window opens, at `utcOffset`. @default "00:00" */
+  startTime?: string;
+  /** How long the window stays open, in hours. @default 4 */
+  duration?: number;
+}
+
+export interface NodeWindowArgs {
+  /** How often the window opens. @default "WEEKLY" */
+  frequency?: "WEEKLY" | "FORTNIGHTLY" | "MONTHLY" | "DAILY";
+  /** The day of a weekly or fortnightly window. @default "SUNDAY" */
+  dayOfWeek?: "MONDAY" | "TUESDAY" | "WEDNESDAY" | "THURSDAY" | "FRIDAY" | "SATURDAY" | "SUNDAY";
+  /** The day of a monthly window. @default 1 */
+  dayOfMonth?: number;
+  /** When the window opens, at `utcOffset`. @default "00:00" */
+  startTime?: string;
+  /** How long the window stays open, in hours. @default 4 */
+  duration?: number;
+}
+
+export interface BlackoutArgs {
+  /** The first day. Azure counts whole days, so a time stands for its day at `utcOffset`. */
+  start: string;
+  /** The last day. */
+  end: string;
+}
+
+export interface FeaturesArgs {
+  /** The Key Vault secrets driver, with rotation. @default false */
+  keyVaultSecrets?: boolean;
+  /** KEDA, which scales workloads on events. @default false */
+  keda?: boolean;
+  /** The Vertical Pod Autoscaler. @default false */
+  vpa?: boolean;
+  /** The Azure Policy add-on. @default false */
+  azurePolicy?: boolean;
+  /** Removes unused, vulnerable images from the nodes each week. @default false */
+  imageCleaner?: boolean;
+  /** Lets `az aks command invoke` run commands in the cluster, past the allow-list. @default false */
+  runCommand?: boolean;
+  /** Microsoft Defender for Containers. */
+  defender?: DefenderArgs;
+  /** Encrypts Secrets in etcd with a Key Vault key. */
+  kms?: KmsArgs;
+  /** Encrypts the nodes' disks with your own key. Fixed once the cluster exists. */
+  diskEncryptionSetId?: Input<string>;
+}
+
+export interface DefenderArgs {
+  /** The Microsoft Defender sensor. @default false */
+  enabled?: boolean;
+  /** Its workspace. Left out: `logging.logAnalyticsWorkspaceConfig.id`. */
+  workspaceId?: Input<string>;
+}
+
+export interface KmsArgs {
+  /** The URL of the key, with its version. Giving it turns encryption on. */
+  keyId?: Input<string>;
+  /** The vault, which must use Azure RBAC and allow public access. The cluster gets the right to use its keys. */
+  keyVaultId?: Input<string>;
+}
+
+export interface NodeGroupSettingsArgs {
+  /** General purpose, memory, compute or storage; `d` adds a temp disk. Left out: `gp`. Changing it rotates the pools. */
+  nodeType?: "gp" | "gpd" | "mem" | "memd" | "cpu" | "stor";
+  /** `amd` chooses AMD processors. Left out: `default`. Changing it rotates the pools. */
+  nodeTypeVariant?: "default" | "amd";
+  /** `large` is 2 vCPU, `xlarge` 4, `2xlarge` 8, and so on. Give this or `vmSize`. Changing it rotates the pools. */
+  nodeSize?: "large" | "xlarge" | "2xlarge" | "4xlarge" | "8xlarge" | "12xlarge" | "16xlarge" | "18xlarge" | "20xlarge" | "24xlarge" | "26xlarge";
+  /** The processor architecture. Left out: `amd64`, or that of `vmSize`. Changing it rotates the pools. */
+  nodeArch?: "amd64" | "arm64";
+  /** The generation of the node type; `v3` is Azure's v6 series. Left out: the type's first. Changing it rotates the pools. */
+  nodeTypeVersion?: "v1" | "v2" | "v3";
+  /** Any Azure VM size, GPU sizes included, in place of the node type and size. Changing it rotates the pools. */
+  vmSize?: string;
+  /** The operating system. Windows needs the cluster's `windows` setting. Changing it rotates the pools. @default "ubuntu" */
+  nodeOs?: "ubuntu" | "azurelinux" | "windows2019" | "windows2022";
+  /** The fewest nodes, as a total over the zones. Equal to `maxCapacity`, it turns autoscaling off; crossing that line rotates the pools. @default 0 */
+  minCapacity?: number;
+  /** The most nodes, as a total over the zones. */
+  maxCapacity: number;
+  /** One pool across all zones, in place of one in each. For stateless workloads only. Changing it rotates the pools. @default false */
+  singleGroup?: boolean;
+  /** Groups with the same key share a proximity placement group in each zone. Changing it rotates the pools. */
+  placementGroupKey?: string;
+  /** Spot VMs, which Azure may evict at any time. They carry Azure's spot taint. Changing it rotates the pools. @default false */
+  spot?: boolean;
+  /** The most to pay for a spot VM, in US dollars an hour. Left out or -1: the on-demand price. Changing it rotates the pools. */
+  spotMaxPrice?: number;
+  /** `Ephemeral` puts the OS disk on the VM's local storage, where it must fit. Changing it rotates the pools. @default "Managed" */
+  osDiskType?: "Managed" | "Ephemeral";
+  /** The OS disk's size in GiB. Left out: 128, or 30 with `tempDiskMode: KUBELET`. Changing it rotates the pools. */
+  osDiskSize?: number;
+  /** What the temp disk holds: nothing, the kubelet's data (which rotates the pools), or a volume at `/mnt/scratch`. @default "NONE" */
+  tempDiskMode?: "NONE" | "KUBELET" | "HOST_PATH";
+  /** What the NVMe disks of `stor` nodes become: nothing, a PersistentVolume each, or one volume at `/mnt/scratch`. @default "NONE" */
+  nvmeMode?: "NONE" | "PV" | "HOST_PATH";
+  /** Lets the nodes attach ultra disks. Changing it rotates the pools. @default false */
+  ultraSsd?: boolean;
+  /** Encrypts temp disks and disk caches on the host. Changing it rotates the pools. @default true */
+  hostEncryption?: boolean;
+  /** The most pods on a node, from 10 to 250. -1 means 110, or 30 with `networkPlugin: azure`. Changing it rotates the pools. @default -1 */
+  maxPods?: number;
+  /** Linux settings. Changing it rotates the pools. */
+  osConfig?: OsConfigArgs;
+  /** Holds the group one minor version behind the cluster. It needs `maintenance.automaticUpgrades: false`. */
+  kubernetesVersion?: string;
+  /** The nodes that an upgrade adds to each pool: a number or a percentage. Left out: `10%`. */
+  maxSurge?: string;
+  /** How long an upgrade waits for a node to drain before it fails. Left out: 30. */
+  drainTimeoutMinutes?: number;
+  /** How long an upgrade pauses after draining each node. Left out: 0. */
+  nodeSoakMinutes?: number;
+  /** Kubernetes labels for the nodes. */
+  labels?: Record<string, string>;
+  /** Kubernetes taints for the nodes. */
+  taints?: readonly TaintArgs[];
+  /** Azure tags for the pools, laid over the cluster's. */
+  tags?: Record<string, string>;
+}
+
+export interface OsConfigArgs {
+  /** Kernel settings. */
+  sysctl?: SysctlArgs;
+}
+
+export interface SysctlArgs {
+  /** The kernel's `net.core.rmem_max`. */
+  netCoreRmemMax?: number;
+  /** The kernel's `net.core.wmem_max`. */
+  netCoreWmemMax?: number;
+  /** The kernel's `net.core.somaxconn`. */
+  netCoreSomaxconn?: number;
+  /** The kernel's `net.ipv4.tcp_keepalive_time`. */
+  netIpv4TcpKeepaliveTime?: number;
+  /** The kernel's `fs.inotify.max_user_watches`. */
+  fsInotifyMaxUserWatches?: number;
+  /** The kernel's `vm.max_map_count`. */
+  vmMaxMapCount?: number;
+}
+
+export interface TaintArgs {
+  /** The taint's key. */
+  key: string;
+  /** The taint's value. @default "" */
+  value?: string;
+  /** What happens to pods that do not tolerate it: `NO_SCHEDULE`, `NO_EXECUTE` or `PREFER_NO_SCHEDULE`. */
+  effect: "NO_SCHEDULE" | "NO_EXECUTE" | "PREFER_NO_SCHEDULE";
+}
+
+export interface LoggingArgs {
+  /** Where the logs of the API server and the rest of the control plane go. */
+  controlPlane?: ControlPlaneLogsArgs;
+  /** The workspace for everything that names none of its own. */
+  logAnalyticsWorkspaceConfig?: SharedWorkspaceArgs;
+  /** The storage account for all logs that name none of their own. */
+  storageAccountConfig?: SharedStorageAccountArgs;
+}
+
+export interface ControlPlaneLogsArgs {
+  /** Control plane logs in Log Analytics. */
+  logAnalytics?: ControlPlaneLogAnalyticsArgs;
+  /** Control plane logs in blob storage. */
+  storageAccount?: ControlPlaneLogStorageArgs;
+}
+
+export interface ControlPlaneLogAnalyticsArgs {
+  /** Sends the logs to a Log Analytics workspace. @default false */
+  enabled?: boolean;
+  /** The workspace. Left out: `logging.logAnalyticsWorkspaceConfig.id`. */
+  workspaceId?: Input<string>;
+  /** Which logs to send. Only `all` holds the audit log of reads. @default "audit-write-only" */
+  profile?: "all" | "audit-write-only" | "minimal" | "empty";
+  /** Categories to add to the profile's. */
+  additionalLogCategoryTypes?: readonly ("cloud-controller-manager" | "cluster-autoscaler" | "csi-azuredisk-controller" | "csi-azurefile-controller" | "csi-snapshot-controller" | "fleet-mcs-controller-manager" | "fleet-member-agent" | "fleet-member-net-controller-manager" | "guard" | "karpenter-events" | "kube-apiserver" | "kube-audit" | "kube-audit-admin" | "kube-controller-manager" | "kube-scheduler")[];
+}
+
+export interface ControlPlaneLogStorageArgs {
+  /** Sends the logs to a storage account. Left out: on, unless Log Analytics is. */
+  enabled?: boolean;
+  /** The account, in the cluster's region. Left out: `logging.storageAccountConfig.id`, or else a created one. */
+  id?: Input<string>;
+  /** Which logs to send. Only `all` holds the audit log of reads. @default "all" */
+  profile?: "all" | "audit-write-only" | "minimal" | "empty";
+  /** Categories to add to the profile's. */
+  additionalLogCategoryTypes?: readonly ("cloud-controller-manager" | "cluster-autoscaler" | "csi-azuredisk-controller" | "csi-azurefile-controller" | "csi-snapshot-controller" | "fleet-mcs-controller-manager" | "fleet-member-agent" | "fleet-member-net-controller-manager" | "guard" | "karpenter-events" | "kube-apiserver" | "kube-audit" | "kube-audit-admin" | "kube-controller-manager" | "kube-scheduler")[];
+  /** Deletes old logs from a created account. Left out: on. */
+  retentionEnabled?: boolean;
+  /** How long a created account keeps the logs. Left out: 30. */
+  retentionDays?: number;
+}
+
+export interface SharedWorkspaceArgs {
+  /** The workspace's resource ID. */
+  id?: Input<string>;
+}
+
+export interface SharedStorageAccountArgs {
+  /** The account's resource ID. */
+  id?: Input<string>;
+}
+
+export interface StorageArgs {
+  /** The Azure Files CSI driver. */
+  file?: FileStorageArgs;
+  /** The Azure Blob CSI driver. */
+  blob?: BlobStorageArgs;
+}
+
+export interface FileStorageArgs {
+  /** Installs the driver, with AKS's `azurefile` storage classes. @default false */
+  enabled?: boolean;
+}
+
+export interface BlobStorageArgs {
+  /** Installs the driver, with AKS's `azureblob` storage classes. @default false */
+  enabled?: boolean;
+}
+
+export interface ClusterArgs {
+  /** The Azure region, such as `westeurope`. Fixed once the cluster exists. */
+  location: string;
+  /** The cluster's name, in lower case, holding `aks-<number>`: `app-aks-1`. Fixed once the cluster exists. */
+  clusterName: string;
+  /** The Kubernetes minor version, in quotes: `"1.36"`. Raise it one minor at a time. */
+  clusterVersion: string;
+  /** An existing resource group for the cluster. Left out: `rg-<clusterName>` is created. Fixed once the cluster exists. */
+  resourceGroupName?: string;
+  /** The control plane's pricing tier. `STANDARD` has an SLA; `PREMIUM` adds long-term support. @default "FREE" */
+  skuTier?: "FREE" | "STANDARD" | "PREMIUM";
+  /** A second year of support for the Kubernetes version. It goes with `skuTier: PREMIUM`, where it is on. */
+  longTermSupport?: boolean;
+  /** Makes Pulumi refuse to delete or replace the cluster, its network and whatever holds data. @default true */
+  deletionProtection?: boolean;
+  /** FIPS 140 node images on every pool. Fixed once the cluster exists. @default false */
+  fips?: boolean;
+  /** Allows Windows node groups, with a generated administrator password. Fixed once the cluster exists. @default false */
+  windows?: boolean;
+  /** Azure tags for every resource. Identities keep the tags that they were created with. */
+  tags?: Record<string, string>;
+  /** The prefix of the platform's own labels, annotations and tags. @default "lnrs.io" */
+  labelDomain?: string;
+  /** The public ranges that may reach the API server, the deploying machine's among them. Required unless the cluster is private. */
+  clusterEndpointAccessCidrs?: readonly string[];
+  /** A private API server. Deployments must then run inside the network. */
+  privateCluster?: PrivateClusterArgs;
+  /** The resource group of an existing virtual network. Give all three names, or `subnetId`, or none to have a network created. */
+  virtualNetworkResourceGroupName?: string;
+  /** The name of an existing virtual network. */
+  virtualNetworkName?: string;
+  /** The name of an existing subnet for the nodes. Fixed once the cluster exists. */
+  subnetName?: string;
+  /** An existing subnet for the nodes, in place of the three names. Fixed once the cluster exists. */
+  subnetId?: Input<string>;
+  /** The range of a created subnet (left out: `10.224.0.0/16`; fixed once it exists), or of an existing one, for the offline checks. */
+  subnetCidrBlock?: string;
+  /** The route table of an existing subnet, in the network's resource group. The cluster gets the right to edit it. */
+  routeTableName?: string;
+  /** Azure CNI Overlay, flat Azure CNI (pods take subnet addresses), or kubenet, which ends in March 2028. Fixed once the cluster exists. @default "overlay" */
+  networkPlugin?: "overlay" | "azure" | "kubenet";
+  /** The network policy engine. Left out: `cilium`, or `calico` with Windows or kubenet. Fixed once the cluster exists. */
+  networkPolicy?: "cilium" | "calico";
+  /** The pods' range on overlay and kubenet. Each node takes a /24 of it. Fixed once the cluster exists. @default "100.65.0.0/16" */
+  podnetCidrBlock?: string;
+  /** The range of Kubernetes Services. Its tenth address is the DNS service's. Fixed once the cluster exists. @default "172.20.0.0/16" */
+  serviceCidrBlock?: string;
+  /** How traffic leaves. Left out: `loadBalancer`, or `userAssignedNATGateway` with `natGatewayId`. Fixed once the cluster exists. */
+  outboundType?: "loadBalancer" | "userAssignedNATGateway" | "userDefinedRouting";
+  /** An existing NAT gateway for egress. It is attached to a created subnet; an existing subnet must have it already. */
+  natGatewayId?: Input<string>;
+  /** The load balancer's outbound addresses. @default 1 */
+  managedOutboundIpCount?: number;
+  /** The load balancer's SNAT ports for each node, a multiple of 8. 0 lets Azure choose. @default 0 */
+  managedOutboundPortsAllocated?: number;
+  /** How long the load balancer keeps an idle outbound flow, in seconds: a whole number of minutes. @default 240 */
+  managedOutboundIdleTimeout?: number;
+  /** Entra ID groups whose members administer the cluster. */
+  adminGroupObjectIds?: readonly string[];
+  /** Who runs `pulumi up`: each becomes a cluster administrator. With no deployer or admin group, the first caller does. */
+  deployers?: readonly PrincipalArgs[];
+  /** Who runs `pulumi preview`: each can read the cluster, and change nothing. */
+  previewers?: readonly PrincipalArgs[];
+  /** How long `pulumi up` waits for the API server to accept the caller. A new role takes up to five minutes. @default 10 */
+  apiServerWaitMinutes?: number;
+  /** Container registries that the nodes may pull from. */
+  containerRegistryIds?: readonly Input<string>[];
+  /** The zones that nodes run in. Left out: the region's three, or none where it has none. `[]` means none. */
+  availabilityZones?: readonly number[];
+  /** The tainted nodes that the core services run on: one pool in each zone. */
+  systemNodes?: SystemNodesArgs;
+  /** The one-node pool that AKS needs in order to create a cluster. No core service runs on it. */
+  bootstrapPool?: BootstrapPoolArgs;
+  /** Creates and changes one pool at a time: slower, but it needs less quota in an upgrade. @default false */
+  serialPoolChanges?: boolean;
+  /** When AKS may upgrade the cluster. */
+  maintenance?: MaintenanceArgs;
+  /** AKS's optional features. */
+  features?: FeaturesArgs;
+  /** Where logs go. */
+  logging?: ClusterLoggingArgs;
+  /** Storage drivers beyond Azure Disks. */
+  storage?: ClusterStorageArgs;
+}
+
+export interface ClusterLoggingArgs {
+  /** Where the logs of the API server and the rest of the control plane go. */
+  controlPlane?: ControlPlaneLogsArgs;
+  /** The workspace for everything that names none of its own. */
+  logAnalyticsWorkspaceConfig?: SharedWorkspaceArgs;
+  /** The storage account for all logs that name none of their own. */
+  storageAccountConfig?: SharedStorageAccountArgs;
+}
+
+export interface ClusterStorageArgs {
+  /** The Azure Files CSI driver. */
+  file?: FileStorageArgs;
+  /** The Azure Blob CSI driver. */
+  blob?: BlobStorageArgs;
+}
+
+export interface WorkloadIdentitySettingsArgs {
+  /** The namespace of the service accounts. */
+  namespace: string;
+  /** The service accounts whose pods may use the identity: 1 to 20. */
+  serviceAccounts: readonly string[];
+  /** What the identity may do in Azure. */
+  roles?: readonly RoleArgs[];
+  /** The identity's name in Azure. Left out: `<cluster>-<namespace>-<first service account>`. Changing it makes a new identity. */
+  identityName?: string;
+  /** The cluster's `oidcIssuerUrl` output. Left out: that of `cluster`. */
+  oidcIssuerUrl?: Input<string>;
+  /** The identity's resource group. Left out: that of `cluster`. */
+  resourceGroupName?: Input<string>;
+  /** The identity's region. Left out: that of `cluster`. */
+  location?: Input<string>;
+  /** Azure tags, laid over the cluster's. They are set at creation only. */
+  tags?: Record<string, string>;
+}
+
+export interface RoleArgs {
+  /** A built-in role's name, such as `Key Vault Secrets User`, or any role's GUID. */
+  role: string;
+  /** The ID of the resource, or the resource group, that the role applies to. */
+  scope: Input<string>;
+  /** Names the scope in Pulumi's state. Give it when `scope` is an Output, so that reordering the list changes nothing. */
+  scopeName?: string;
+}

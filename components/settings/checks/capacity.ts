@@ -1,0 +1,43 @@
+// What the cluster must hold when every pool is full and upgrading.
+import { toRange } from "../../../catalog/cidr";
+import { outboundPortsFault, podRangeCapacityFault, subnetCapacityFault } from "../../../catalog/network";
+import { MAX_POOLS, maxClusterNodes } from "../../../catalog/pools";
+import { outboundTypeOf, podRangeOf, subnetRangeOf } from "../../network/choices";
+import { type Demand, peakDemand } from "../../nodes/demand";
+import type { NodeGroups } from "../../nodes/groups";
+import type { ClusterSettings } from "../cluster";
+import { at, type Problems, runChecks } from "../problems";
+
+function poolCount(_cluster: ClusterSettings, { pools }: Demand): Problems {
+  const message = `these make ${pools} pools with the system's, and AKS takes ${MAX_POOLS}. Remove groups, or use singleGroup`;
+  return at(["nodeGroups"], pools > MAX_POOLS && message);
+}
+
+function nodeCount({ skuTier }: ClusterSettings, { nodes }: Demand): Problems {
+  const limit = maxClusterNodes(skuTier === "FREE");
+  const remedy = skuTier === "FREE" ? "Lower the capacities, or set skuTier to STANDARD" : "Lower the capacities";
+  return at(
+    ["nodeGroups"],
+    nodes > limit && `the pools reach ${nodes} nodes, and the ${skuTier} tier takes ${limit}. ${remedy}`,
+  );
+}
+
+function podRange(cluster: ClusterSettings, { peakNodes }: Demand): Problems {
+  const range = podRangeOf(cluster);
+  return at(["podnetCidrBlock"], range && podRangeCapacityFault(toRange(range), peakNodes));
+}
+
+function subnet(cluster: ClusterSettings, { peakSubnetAddresses }: Demand): Problems {
+  const range = subnetRangeOf(cluster);
+  return at(["subnetCidrBlock"], range && subnetCapacityFault(toRange(range), peakSubnetAddresses));
+}
+
+function outboundPorts(cluster: ClusterSettings, { peakNodes }: Demand): Problems {
+  if (outboundTypeOf(cluster) !== "loadBalancer") return [];
+  const fault = outboundPortsFault(cluster.managedOutboundPortsAllocated, cluster.managedOutboundIpCount, peakNodes);
+  return at(["managedOutboundPortsAllocated"], fault);
+}
+
+export function capacityProblems(cluster: ClusterSettings, userGroups: NodeGroups): Problems {
+  return runChecks([poolCount, nodeCount, podRange, subnet, outboundPorts], cluster, peakDemand(cluster, userGroups));
+}

@@ -1,0 +1,181 @@
+// The checks of one node group. Paths start at the group.
+import * as azure from "../../../catalog/pool-rules";
+import { MAX_NODES_IN_A_POOL, reservedLabelFault, SPOT_LABEL, SPOT_TAINT } from "../../../catalog/pools";
+import { minorOf } from "../../../catalog/versions";
+import { findVmSize } from "../../../catalog/vm-sizes";
+import { maxPodsOf, type NodeGroups, sharesOf, SYSTEM_GROUP, systemGroupOf, zonesOf } from "../../nodes/groups";
+import { chooseVmSize, isWindows, machineProperties } from "../../nodes/machine";
+import { formatTaint, nodeLabelKeys, platformLabels } from "../../nodes/markers";
+import type { ClusterSettings } from "../cluster";
+import type { NodeGroupSettings } from "../nodes";
+import { at, below, type Problems, runChecks } from "../problems";
+import { LABEL_VALUE } from "../values";
+import { tagProblems } from "./tags";
+
+type GroupCheck = (cluster: ClusterSettings, group: NodeGroupSettings, name: string) => Problems;
+
+const capacity: GroupCheck = function* (cluster, group) {
+  const { minCapacity, maxCapacity } = group;
+  yield* at(
+    ["minCapacity"],
+    minCapacity > maxCapacity && `${minCapacity} is above maxCapacity, ${maxCapacity}. Lower it, or raise that`,
+  );
+
+  const shares = sharesOf(cluster, group);
+  for (const setting of ["minCapacity", "maxCapacity"] as const) {
+    const lower = group[setting] - (group[setting] % shares.length);
+    const choices = [lower, lower + shares.length].filter((total) => total > 0 || setting === "minCapacity");
+    const message = `${group[setting]} is a total over ${shares.length} zones and must divide evenly. Use ${choices.join(" or ")}`;
+    yield* at([setting], lower !== group[setting] && message);
+  }
+  const peak = Math.max(...shares.map(({ max, surge }) => max + surge));
+  const tooLarge = `a pool would reach ${peak} nodes with surge, and AKS takes ${MAX_NODES_IN_A_POOL}. Split the group`;
+  yield* at(["maxCapacity"], peak > MAX_NODES_IN_A_POOL && tooLarge);
+};
+
+/** The setting behind each of a pool's properties, where their names differ. */
+const SETTING_OF: Partial<Record<keyof azure.PoolFacts, keyof NodeGroupSettings>> = {
+  osType: "nodeOs",
+  osSKU: "nodeOs",
+  osDiskSizeGB: "osDiskSize",
+  kubeletDiskType: "tempDiskMode",
+  linuxOSConfig: "osConfig",
+  enableUltraSSD: "ultraSsd",
+  enableEncryptionAtHost: "hostEncryption",
+};
+
+function bySetting(faults: Iterable<azure.PoolFault>): Problems {
+  return [...faults].map(({ property, message }) => ({ path: [SETTING_OF[property] ?? property], message }));
+}
+
+const machine: GroupCheck = function* (cluster, group, name) {
+  const size = chooseVmSize(group);
+  if ("message" in size) return yield size;
+  const noDisk = (disk: string) => `${size.name} has no ${disk}`;
+  yield* at(
+    ["tempDiskMode"],
+    group.tempDiskMode === "HOST_PATH" && !size.tempDisk && `${noDisk("temp disk")}. Use gpd, memd or stor nodes`,
+  );
+  yield* at(
+    ["nvmeMode"],
+    group.nvmeMode !== "NONE" && !size.nvmeDisks && `${noDisk("NVMe data disks")}. Use stor nodes`,
+  );
+
+  const pool = { ...machineProperties(cluster, group, size), mode: name === SYSTEM_GROUP ? "System" : "User" };
+  yield* runChecks([
+    () => bySetting([...azure.systemPoolFaults(pool), ...azure.spotFaults(pool), ...azure.diskFaults(pool)]),
+    () => bySetting(azure.hardwareFaults({ ...pool, availabilityZones: zonesOf(cluster).map(String) })),
+    () => bySetting(azure.operatingSystemFaults(pool, group.kubernetesVersion ?? cluster.clusterVersion)),
+  ]);
+};
+
+const podRoom: GroupCheck = (cluster, group) =>
+  bySetting(
+    azure.podRoomFaults({ maxPods: maxPodsOf(cluster, group.maxPods), maxCount: sharesOf(cluster, group)[0]?.max }),
+  );
+
+const windows: GroupCheck = function* (cluster, group) {
+  if (!isWindows(group)) return;
+  yield* at(
+    ["nodeOs"],
+    !cluster.windows && "needs `windows: true` on the cluster, which can be set only when it is created",
+  );
+  for (const setting of ["tempDiskMode", "nvmeMode"] as const) {
+    yield* at([setting], group[setting] !== "NONE" && "works on Linux nodes only. Remove it");
+  }
+};
+
+const spot: GroupCheck = (_cluster, group) =>
+  (["maxSurge", "drainTimeoutMinutes", "nodeSoakMinutes"] as const).flatMap((setting) =>
+    at(
+      [setting],
+      group.spot && group[setting] !== undefined && "does nothing on spot nodes, which an upgrade evicts. Remove it",
+    ),
+  );
+
+const placement: GroupCheck = (cluster, group) => {
+  const spansZones = group.placementGroupKey !== undefined && group.singleGroup && zonesOf(cluster).length > 1;
+  return at(
+    ["placementGroupKey"],
+    spansZones && "a placement group is in one zone, and singleGroup spans several. Remove one",
+  );
+};
+
+const heldVersion: GroupCheck = function* (cluster, { kubernetesVersion }) {
+  if (kubernetesVersion === undefined || kubernetesVersion === cluster.clusterVersion) return;
+  const lag = (minorOf(cluster.clusterVersion) ?? 0) - (minorOf(kubernetesVersion) ?? 0);
+  const path = ["kubernetesVersion"];
+  yield* at(path, lag < 0 && `cannot be newer than the cluster's ${cluster.clusterVersion}. Upgrade the cluster first`);
+  yield* at(
+    path,
+    lag > 1 &&
+      `can trail the cluster's ${cluster.clusterVersion} by one minor version at most. Upgrade the group first`,
+  );
+  const overruled = lag === 1 && cluster.maintenance.automaticUpgrades;
+  yield* at(
+    path,
+    overruled && "automatic upgrades move all pools together. Set maintenance.automaticUpgrades to false",
+  );
+};
+
+const labels: GroupCheck = function* (cluster, group, name) {
+  const { tier, ...ours } = nodeLabelKeys(cluster.labelDomain);
+  for (const [key, value] of Object.entries(group.labels)) {
+    const path = ["labels", key];
+    if (!(key === SPOT_LABEL.key && value === SPOT_LABEL.value && group.spot)) yield* at(path, reservedLabelFault(key));
+    yield* at(
+      path,
+      key === tier && value === "system" && "would draw the core services to this group. Use another tier",
+    );
+    if (!Object.values(ours).includes(key)) continue;
+    const size = chooseVmSize(group);
+    const differs = !("message" in size) && platformLabels(cluster.labelDomain, name, group, size)[key] !== value;
+    yield* at(path, differs && "is set by the platform, from the group's other settings. Remove it");
+  }
+};
+
+const taints: GroupCheck = function* (_cluster, group) {
+  const seen = new Set<string>();
+  for (const taint of group.taints) {
+    const reserved = taint.key.includes("kubernetes.azure.com/") && !(group.spot && formatTaint(taint) === SPOT_TAINT);
+    yield* at(["taints"], reserved && `AKS reserves the taint ${taint.key}. Use a key of your own`);
+    const identity = `${taint.key} with the effect ${taint.effect}`;
+    yield* at(["taints"], seen.has(identity) && `${identity} has two values, and a node takes one. Remove one`);
+    seen.add(identity);
+  }
+};
+
+const tags: GroupCheck = (cluster, group) => tagProblems(cluster, group.tags, cluster.tags);
+
+export function groupProblems(cluster: ClusterSettings, name: string, group: NodeGroupSettings): Problems {
+  return runChecks(
+    [capacity, machine, podRoom, windows, spot, placement, heldVersion, labels, taints, tags],
+    cluster,
+    group,
+    name,
+  );
+}
+
+/** A group's name is the value of a label on its nodes. Pool names are shortened from it. */
+export function* groupNameProblems(name: string, taken: NodeGroups = {}): Problems {
+  yield* at(
+    [],
+    (name === "" || !LABEL_VALUE.pattern?.test(name)) && `a group's name must be ${LABEL_VALUE.expected ?? ""}`,
+  );
+  yield* at([], name === SYSTEM_GROUP && "is the name of the system pools, which systemNodes sets up. Choose another");
+  yield* at([], Object.hasOwn(taken, name) && `the cluster already has a group named ${name}. Choose another`);
+}
+
+export function systemNodeProblems(cluster: ClusterSettings): Problems {
+  const bootstrap = () => {
+    const { vmSize } = cluster.bootstrapPool;
+    const pool = { mode: "System", vmSize, enableEncryptionAtHost: true };
+    const faults = [...azure.systemPoolFaults(pool), ...azure.hardwareFaults(pool)].map(({ message }) => message);
+    if (cluster.fips && findVmSize(vmSize)?.arch === "arm64") faults.push("FIPS on this pool needs an amd64 size");
+    return faults.flatMap((fault) => at(["bootstrapPool", "vmSize"], fault));
+  };
+  return runChecks([
+    bootstrap,
+    () => below(["systemNodes"], groupProblems(cluster, SYSTEM_GROUP, systemGroupOf(cluster))),
+  ]);
+}

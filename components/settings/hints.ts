@@ -1,0 +1,28 @@
+import { distance } from "fastest-levenshtein";
+import type { z } from "zod";
+import { foldWord } from "./fields";
+import { formatPath, type Path } from "./problems";
+import { allSettings, shapeAt } from "./shape";
+
+/** The candidate that needs the fewest edits, with how many. Case, `_` and `-` are free. */
+export function nearest(typed: string, candidates: readonly string[]): { word: string; edits: number } {
+  const folded = foldWord(typed.slice(0, 100));
+  return candidates
+    .map((word) => ({ word, edits: distance(folded, foldWord(word)) }))
+    .reduce((best, next) => (next.edits < best.edits ? next : best), { word: "", edits: Infinity });
+}
+
+/** The Terraform module's inputs that have no namesake here. */
+const REPLACED = new Set(["experimental", "unsupported", "loggingmonitoringenabled"]);
+
+export function unknownKeyMessage(root: z.ZodType, parent: Path, key: string): string {
+  if (parent.length === 0 && REPLACED.has(foldWord(key))) {
+    return "is not a setting: the module's switches are ordinary settings here. `aks-platform migrate` translates them";
+  }
+  const shape = shapeAt(root, parent);
+  const { word, edits } = nearest(key, shape?.kind === "block" ? Object.keys(shape.fields) : []);
+  // A real setting in the wrong block is most often a slip of indentation.
+  const homes = edits > 2 ? [...allSettings(root)].filter(({ path }) => path.at(-1) === key) : [];
+  if (homes.length === 1 && homes[0]) return `is not a setting here. It belongs at ${formatPath(homes[0].path)}`;
+  return `is not a setting. ${edits <= 3 ? `Did you mean ${word}?` : `The nearest is ${word}`}`;
+}

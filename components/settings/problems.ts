@@ -1,0 +1,57 @@
+import { RunError } from "@pulumi/pulumi";
+
+export type Path = readonly (string | number)[];
+
+/** One mistake in the settings: where it is, and what to do about it. */
+export interface Problem {
+  path: Path;
+  message: string;
+}
+
+export type Problems = Iterable<Problem>;
+
+/** The problem, if the rule found a fault. For `yield* at(path, someFault(value))`. */
+export function at(path: Path, fault: string | false | undefined): Problem[] {
+  return fault ? [{ path, message: fault }] : [];
+}
+
+/** The problems of a part, by their paths in the whole. */
+export function* below(parent: Path, problems: Problems): Generator<Problem> {
+  for (const { path, message } of problems) yield { path: [...parent, ...path], message };
+}
+
+export function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], root);
+}
+
+export function formatPath(path: Path): string {
+  return path.join(".");
+}
+
+/** Every mistake in a component's arguments. The engine prints a `RunError` without a stack trace. */
+export class SettingsError extends RunError {
+  constructor(readonly problems: readonly Problem[]) {
+    const lines = problems.map(({ path, message }) => `  ${formatPath(path) || "(settings)"}: ${message}`);
+    super([`The settings have ${lines.length === 1 ? "a mistake" : `${lines.length} mistakes`}:`, ...lines].join("\n"));
+  }
+}
+
+/** Thrown on reading a setting whose own value was refused. */
+export class RefusedSetting extends Error {}
+
+/**
+ * Runs each cross-field check as far as it can. One that reads a refused setting stops there, so a bad value neither
+ * hides the other mistakes nor causes false ones.
+ */
+export function* runChecks<Args extends unknown[]>(
+  checks: readonly ((...args: Args) => Problems)[],
+  ...args: Args
+): Generator<Problem> {
+  for (const check of checks) {
+    try {
+      yield* check(...args);
+    } catch (error) {
+      if (!(error instanceof RefusedSetting)) throw error;
+    }
+  }
+}

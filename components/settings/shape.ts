@@ -1,0 +1,70 @@
+import { z } from "zod";
+
+/** What the builders in fields.ts record about a schema. */
+export type Kind =
+  | { kind: "text"; pattern?: RegExp }
+  | { kind: "integer" | "decimal"; min?: number; max?: number }
+  | { kind: "flag" }
+  | { kind: "choice"; values: readonly string[] }
+  | { kind: "block"; title: string; fields: Record<string, z.ZodType> }
+  | { kind: "map" | "list"; item: z.ZodType }
+  /** Passed on to another product as it is. */
+  | { kind: "passthrough" }
+  /** May be an Output. `secret` ones always become secret Outputs. */
+  | { kind: "input"; item: z.ZodType; secret: boolean };
+
+/** A setting, as the generators and the error messages see it. */
+export type Shape = Kind & {
+  schema: z.ZodType;
+  description: string | undefined;
+  required: boolean;
+  /** What omission means, when that is a fixed value. */
+  default: unknown;
+};
+
+// By definition, which `.describe()` shares between a schema and its copy.
+const kinds = new WeakMap<object, Kind>();
+
+export function withKind<Schema extends z.ZodType>(schema: Schema, kind: Kind): Schema {
+  kinds.set(schema.def, kind);
+  return schema;
+}
+
+export function shapeOf(schema: z.ZodType): Shape {
+  const kind = kinds.get(schema.def);
+  if (kind) return { ...kind, schema, description: schema.description, required: true, default: undefined };
+  if (!(schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault)) {
+    throw new Error("Build every setting with the functions of settings/fields.ts.");
+  }
+  const inner = shapeOf(schema.unwrap() as z.ZodType);
+  return {
+    ...inner,
+    schema,
+    description: schema.description ?? inner.description,
+    required: false,
+    default: schema instanceof z.ZodOptional ? undefined : schema.def.defaultValue,
+  };
+}
+
+/** The setting one step inside another, if there is one. */
+export function childShape(shape: Shape, key: string | number): Shape | undefined {
+  if (shape.kind === "map" || shape.kind === "list") return shapeOf(shape.item);
+  const field = shape.kind === "block" && Object.hasOwn(shape.fields, key) ? shape.fields[key] : undefined;
+  return field && shapeOf(field);
+}
+
+/** The setting at a path. Everything inside a passthrough block is that block. */
+export function shapeAt(schema: z.ZodType, path: readonly (string | number)[]): Shape | undefined {
+  let shape: Shape | undefined = shapeOf(schema);
+  for (const key of path) if (shape && shape.kind !== "passthrough") shape = childShape(shape, key);
+  return shape;
+}
+
+/** Every setting below a schema, parents first. `*` in a path stands for a map's key or a list's position. */
+export function* allSettings(schema: z.ZodType, path: string[] = []): Generator<{ path: string[]; shape: Shape }> {
+  const shape = shapeOf(schema);
+  if (path.length > 0) yield { path, shape };
+  if (shape.kind === "map" || shape.kind === "list") yield* allSettings(shape.item, [...path, "*"]);
+  if (shape.kind !== "block") return;
+  for (const [key, field] of Object.entries(shape.fields)) yield* allSettings(field, [...path, key]);
+}

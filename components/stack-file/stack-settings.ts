@@ -1,0 +1,51 @@
+import { existsSync, readFileSync } from "node:fs";
+import * as pulumi from "@pulumi/pulumi";
+import type { PlatformArgs } from "../settings/args.gen";
+import { platformDefinition } from "../settings/definitions";
+import { isLifted, isRecord } from "../settings/fields";
+import { platformSchema } from "../settings/platform";
+import { type Path, valueAt } from "../settings/problems";
+import { alreadyRead, readSettings } from "../settings/read";
+import { shapeAt } from "../settings/shape";
+import { parseStackFile, type StackFile } from "./stack-file";
+
+/**
+ * The stack's `aks:platform` settings, for `new Platform(name, stackSettings())`.
+ *
+ * The engine passes them on with secrets decrypted but unmarked, and with unquoted values rewritten. So this also reads
+ * the stack file, to keep each `secure:` value secret and to refuse a value that was rewritten into another.
+ *
+ * @param file The stack file. Left out: the one beside the program.
+ */
+export function stackSettings(file = `Pulumi.${pulumi.getStack()}.yaml`): PlatformArgs {
+  const given = new pulumi.Config("aks").requireObject<unknown>("platform");
+  const stackFile = existsSync(file)
+    ? parseStackFile(readFileSync(file, "utf8"), (_ciphertext, path) => pulumi.secret(valueAt(given, path)))
+    : undefined;
+  const { settings, problems }: Omit<StackFile, "lineOf"> =
+    stackFile && agrees(stackFile.settings, given) ? stackFile : { settings: hideWhatMayBeSecret(given), problems: [] };
+  return alreadyRead(readSettings(platformDefinition, settings, problems));
+}
+
+/** False when the settings came from elsewhere: another file, an ESC environment or the Automation API. */
+function agrees(inFile: unknown, given: unknown): boolean {
+  if (isLifted(inFile)) return true;
+  if (typeof inFile !== "object" || typeof given !== "object" || !inFile || !given) return inFile === given;
+  const keys = new Set([...Object.keys(inFile), ...Object.keys(given)]);
+  return [...keys].every((key) => agrees(valueAt(inFile, [key]), valueAt(given, [key])));
+}
+
+/** With no file to say which values are secret, any text in a free-form block may be. */
+function hideWhatMayBeSecret(given: unknown): unknown {
+  const hide = (value: unknown, path: Path): unknown => {
+    if (Array.isArray(value)) return value.map((item, index) => hide(item, [...path, index]));
+    if (isRecord(value))
+      return Object.fromEntries(Object.entries(value).map(([k, item]) => [k, hide(item, [...path, k])]));
+    return typeof value === "string" && shapeAt(platformSchema, path)?.kind === "passthrough"
+      ? pulumi.secret(value)
+      : value;
+  };
+  // The SDK exports this, but leaves it out of its declarations.
+  const runtime = pulumi.runtime as unknown as { isConfigSecret(key: string): boolean };
+  return runtime.isConfigSecret("aks:platform") ? hide(given, []) : given;
+}

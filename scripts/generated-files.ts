@@ -1,0 +1,13 @@
+import { clusterSchema } from "../components/settings/cluster";
+import { platformSchema } from "../components/settings/platform";
+import { workloadIdentitySchema } from "../components/settings/workload-identity";
+import { argumentTypes } from "./generators/args";
+import { editorSchema } from "./generators/editor-schema";
+import { settingsPage } from "./generators/settings-page";
+
+/** The committed files that are made from the source, by path. A test fails when one is stale. */
+export const GENERATED_FILES: Record<string, () => string> = {
+  "components/settings/args.gen.ts": () => argumentTypes([platformSchema, clusterSchema, workloadIdentitySchema]),
+  "stacks/stack-schema.gen.json": () => editorSchema(platformSchema),
+  "docs/settings.md": () => settingsPage(platformSchema, workloadIdentitySchema),
+};

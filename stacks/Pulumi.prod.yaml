@@ -1,0 +1,77 @@
+# yaml-language-server: $schema=stack-schema.gen.json
+# Three zones in an existing network, with separate nodes for ingress. Every ID and range here is an example.
+config:
+  aks:platform:
+    location: westeurope
+    resourceGroupName: rg-aks-prod
+    clusterName: prod-aks-1
+    clusterVersion: "1.36"
+    skuTier: STANDARD
+    clusterEndpointAccessCidrs: [198.51.100.0/28]
+
+    virtualNetworkResourceGroupName: rg-network-prod
+    virtualNetworkName: vnet-prod
+    subnetName: aks
+    subnetCidrBlock: 10.30.0.0/23
+    managedOutboundIpCount: 2
+    managedOutboundPortsAllocated: 1024
+
+    adminGroupObjectIds: [11111111-1111-1111-1111-111111111111]
+    deployers:
+      - { objectId: 44444444-4444-4444-4444-444444444444, type: ServicePrincipal }
+    previewers:
+      - { objectId: 33333333-3333-3333-3333-333333333333, type: ServicePrincipal }
+    containerRegistryIds:
+      - /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/rg-shared/providers/Microsoft.ContainerRegistry/registries/examplecr
+
+    availabilityZones: [1, 2, 3]
+    systemNodes:
+      nodeTypeVersion: v2
+    nodeGroups:
+      workers:
+        nodeType: gpd
+        nodeTypeVersion: v2
+        nodeSize: 2xlarge
+        osDiskType: Ephemeral
+        minCapacity: 3
+        maxCapacity: 30
+        maxSurge: 33%
+        labels:
+          lnrs.io/tier: standard
+      memory:
+        nodeType: mem
+        nodeTypeVersion: v2
+        nodeSize: 2xlarge
+        minCapacity: 3
+        maxCapacity: 9
+        taints:
+          - { key: workload, value: memory, effect: NO_SCHEDULE }
+      ingress:
+        nodeTypeVersion: v2
+        nodeSize: large
+        singleGroup: true
+        minCapacity: 3
+        maxCapacity: 6
+        labels:
+          lnrs.io/tier: ingress
+        taints:
+          - { key: ingress, value: "true", effect: NO_SCHEDULE }
+
+    maintenance:
+      controlPlane: { dayOfWeek: SUNDAY, startTime: "01:00" }
+      nodes: { dayOfWeek: SUNDAY, startTime: "05:00" }
+      notAllowed:
+        - { start: "2027-12-20", end: "2028-01-03" }
+    logging:
+      controlPlane:
+        logAnalytics: { enabled: true }
+        storageAccount: { enabled: true, retentionDays: 365 }
+      logAnalyticsWorkspaceConfig:
+        id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/rg-shared/providers/Microsoft.OperationalInsights/workspaces/logs
+    features:
+      keyVaultSecrets: true
+      imageCleaner: true
+      azurePolicy: true
+      defender: { enabled: true }
+    tags:
+      environment: prod

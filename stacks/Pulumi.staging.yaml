@@ -1,0 +1,48 @@
+# yaml-language-server: $schema=stack-schema.gen.json
+# Production's shape at a smaller size, in an existing network. It is patched on Tuesdays, ahead of production.
+# Every ID and range here is an example.
+config:
+  aks:platform:
+    location: westeurope
+    clusterName: staging-aks-1
+    clusterVersion: "1.36"
+    skuTier: STANDARD
+    clusterEndpointAccessCidrs: [198.51.100.0/28, 203.0.113.0/24]
+
+    virtualNetworkResourceGroupName: rg-network-staging
+    virtualNetworkName: vnet-staging
+    subnetName: aks
+    subnetCidrBlock: 10.20.0.0/24
+
+    adminGroupObjectIds: [11111111-1111-1111-1111-111111111111]
+    deployers:
+      - { objectId: 22222222-2222-2222-2222-222222222222, type: ServicePrincipal }
+    previewers:
+      - { objectId: 33333333-3333-3333-3333-333333333333, type: ServicePrincipal }
+    containerRegistryIds:
+      - /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/rg-shared/providers/Microsoft.ContainerRegistry/registries/examplecr
+
+    availabilityZones: [1, 2, 3]
+    nodeGroups:
+      workers:
+        nodeTypeVersion: v2
+        nodeSize: xlarge
+        minCapacity: 3
+        maxCapacity: 9
+        labels:
+          lnrs.io/tier: standard
+      batch:
+        nodeTypeVariant: amd
+        nodeSize: xlarge
+        spot: true
+        singleGroup: true
+        maxCapacity: 6
+
+    maintenance:
+      controlPlane: { dayOfWeek: TUESDAY, startTime: "01:00" }
+      nodes: { dayOfWeek: TUESDAY, startTime: "05:00" }
+    features:
+      keyVaultSecrets: true
+      imageCleaner: true
+    tags:
+      environment: staging
