@@ -1,4 +1,5 @@
 // The rules, for `plan` and `audit`. Nothing reached from here loads an SDK.
+// Import it as `policies/index`: the bare folder resolves to the launcher, which starts the pack.
 import { activeRules, type PackConfig, sharedSettings } from "./config";
 import { asViolations, type Finding, judge } from "./judge";
 import { Estate } from "./model/estate";

@@ -64,7 +64,7 @@ export function judge(estate: Estate, rules: readonly ActiveRule[], { today, exe
   const findings: Finding[] = [];
   for (const { rule, level, settings } of rules) {
     const context = { today, settings, estate };
-    for (const subject of estate.subjects(rule.judges)) {
+    for (const subject of rule.judges.flatMap((kind) => estate.subjects(kind))) {
       const outcome = evaluate(rule, subject, context);
       if (!outcome) continue;
       const exemption = outcome.verdict === "pass" ? undefined : findExemption(exemptions, rule.name, subject);

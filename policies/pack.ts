@@ -45,15 +45,18 @@ function toInputs({ urn, type, name, props, opts }: ResourceValidationArgs | Pol
   return { urn, type, name, props: readProperties(props), protect: opts.protect, ignoreChanges: opts.ignoreChanges };
 }
 
-function toEstate(resources: PulumiResource[]): Estate {
-  return new Estate(resources.flatMap((resource) => fromPulumi(resource) ?? []));
+function toEstate(resources: PulumiResource[], isWhole = true): Estate {
+  return new Estate(
+    resources.flatMap((resource) => fromPulumi(resource) ?? []),
+    isWhole,
+  );
 }
 
 function estateOfResource(args: ResourceValidationArgs): Estate {
   let entry = registered.get(args.urn);
   if (!entry) {
     const inputs = toInputs(args);
-    registered.set(args.urn, (entry = { inputs, alone: toEstate([inputs]) }));
+    registered.set(args.urn, (entry = { inputs, alone: toEstate([inputs], false) }));
   }
   return entry.alone;
 }

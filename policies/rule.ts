@@ -46,10 +46,11 @@ export interface Rule<K extends keyof Subjects = keyof Subjects, S extends Setti
   levels: Record<Profile, DefaultLevel>;
   /** The rules of PSRule, Checkov, Trivy, Pulumi and Azure Policy that it covers. */
   peers: readonly string[];
-  judges: K;
+  judges: readonly K[];
   /**
-   * What it reads beyond its own resource. With `related`, other resources can only add faults, so the engine stops a
-   * resource that fails alone before it is changed. With `stack`, the verdict waits for the whole stack.
+   * What it reads beyond its own resource. A `related` rule runs on each resource alone, to stop one that fails before
+   * it is changed, and again on the whole stack; where other resources could excuse a fault, it calls
+   * `estate.requireWhole()` first. A `stack` rule runs only on the whole stack.
    */
   reads?: "related" | "stack";
   /** It judges the classic `azure` provider's resources too. */
@@ -99,4 +100,14 @@ export function anyHolds(...conditions: (() => boolean)[]): boolean {
   }
   if (interruption) throw interruption;
   return false;
+}
+
+/** The fault, unless all is well. */
+export function unless(isWell: boolean | undefined, fault: string): Fault {
+  return isWell ? undefined : fault;
+}
+
+/** The catalog follows a fault with a remedy in a stack file's terms. A rule has its own. */
+export function withoutRemedy(fault: Fault): Fault {
+  return fault?.split(". ", 1)[0];
 }

@@ -1,6 +1,7 @@
 // What the rules judge. A getter gives Azure's default for an absent field, and interrupts the rule on an unknown one.
+import { surgeNodes } from "../../catalog/pools";
 import { minorOf } from "../../catalog/versions";
-import { cannotTell, type Fields, Interruption, UNKNOWN } from "./fields";
+import { cannotTell, type Fields, malformed, UNKNOWN } from "./fields";
 import type { Kind, Resource } from "./resource";
 
 /** Anything that a finding can be about. */
@@ -24,9 +25,7 @@ function readName(name: string | undefined): string | undefined {
 function readMinor(fields: Fields, path: string): number | undefined {
   const version = fields.text(path);
   if (version === undefined) return undefined;
-  const minor = minorOf(version);
-  if (minor === undefined) throw new Interruption("fail", `${path} must be a version such as "1.36"`);
-  return minor;
+  return minorOf(version) ?? malformed(path, 'a version such as "1.36"');
 }
 
 export class Cluster implements Subject {
@@ -71,6 +70,19 @@ export class Cluster implements Subject {
 
   get isPrivate(): boolean {
     return this.fields.flag("apiServerAccessProfile.enablePrivateCluster") ?? false;
+  }
+
+  get isAutomatic(): boolean {
+    return this.fields.choice("sku.name") === "automatic";
+  }
+
+  get tier(): string {
+    return this.fields.choice("sku.tier") ?? (this.isAutomatic ? "standard" : "free");
+  }
+
+  /** A switch that is off by default, except that AKS Automatic turns it on. */
+  isOn(path: string): boolean {
+    return this.fields.flag(path) ?? this.isAutomatic;
   }
 
   hasAddOn(name: string): boolean {
@@ -121,6 +133,29 @@ export class Pool implements Subject {
 
   get autoscales(): boolean {
     return this.fields.flag("enableAutoScaling") ?? false;
+  }
+
+  get minNodes(): number {
+    return this.autoscales ? (this.fields.number("minCount") ?? 0) : this.fixedNodes;
+  }
+
+  get maxNodes(): number {
+    return this.autoscales ? (this.fields.number("maxCount") ?? 0) : this.fixedNodes;
+  }
+
+  /** At its largest, in the middle of an upgrade. */
+  get peakNodes(): number {
+    const maxSurge = this.isSpot ? "0" : (this.fields.text("upgradeSettings.maxSurge") ?? "10%");
+    if (!/^\d+%?$/.test(maxSurge)) malformed("upgradeSettings.maxSurge", "a count or a percentage");
+    return this.maxNodes + surgeNodes(maxSurge, this.maxNodes);
+  }
+
+  private get fixedNodes(): number {
+    const count = this.fields.number("count");
+    if (count !== undefined) return count;
+    // A pool of single virtual machines has a count for each of its sizes.
+    const sizes = this.fields.items("virtualMachinesProfile.scale.manual");
+    return sizes.length === 0 ? 1 : sizes.reduce((sum, size) => sum + (size.number("count") ?? 0), 0);
   }
 
   /** The node group that it is one zone of, by the label `<any domain>/node-group`. */

@@ -1,10 +1,11 @@
 import { Cluster, Pool, type Subject } from "./cluster";
-import { Fields } from "./fields";
+import { cannotTell, Fields, UNKNOWN } from "./fields";
 import type { Kind, Resource } from "./resource";
 
 /** For the kinds that attach to a cluster by its ID, the field that holds the ID. The rest name their parent. */
 const CLUSTER_ID_FIELDS: Partial<Record<Kind, string>> = {
   diagnostics: "resourceUri",
+  extension: "resourceUri",
   fleetMember: "clusterResourceId",
 };
 const ATTACHED_KINDS: readonly Kind[] = ["maintenance", "diagnostics", "extension", "fleetMember"];
@@ -28,6 +29,23 @@ function append<Value>(map: Map<string, Value[]>, key: string, value: Value): vo
   else map.set(key, [value]);
 }
 
+function inlineSubnets(network: Resource): Resource[] {
+  const subnets = network.kind === "network" ? network.fields.peek("subnets") : undefined;
+  return (Array.isArray(subnets) ? subnets : []).map((subnet, index) => {
+    const outer = new Fields(subnet);
+    const name = outer.known("name");
+    return {
+      kind: "subnet",
+      urn: `${network.urn}/subnets/${name ?? index}`,
+      label: name ?? network.label,
+      name,
+      parentName: network.name === UNKNOWN ? undefined : network.name,
+      resourceGroup: network.resourceGroup,
+      fields: new Fields(outer.peek("properties") ?? subnet),
+    };
+  });
+}
+
 /** Everything in one stack or one file, with each cluster joined to its pools and its other resources. */
 export class Estate {
   readonly clusters: Cluster[] = [];
@@ -37,8 +55,12 @@ export class Estate {
   private readonly byUrn = new Map<string, Resource>();
   private readonly clustersByResource = new Map<Resource | undefined, Cluster>();
 
-  constructor(resources: readonly Resource[]) {
-    for (const resource of resources) {
+  /** @param isWhole False while the engine shows one resource at a time. */
+  constructor(
+    resources: readonly Resource[],
+    private readonly isWhole = true,
+  ) {
+    for (const resource of [...resources, ...resources.flatMap(inlineSubnets)]) {
       append(this.byKind, resource.kind, resource);
       if (resource.name) append(this.byName, `${resource.kind}/${resource.name.toLowerCase()}`, resource);
       this.byUrn.set(resource.urn, resource);
@@ -53,6 +75,11 @@ export class Estate {
     for (const resource of ATTACHED_KINDS.flatMap((kind) => this.all(kind))) {
       this.clusterOf(resource)?.attached.push(resource);
     }
+  }
+
+  /** For a verdict that a resource not seen yet could overturn. */
+  requireWhole(): void {
+    if (!this.isWhole) cannotTell("the rest of the stack is not known yet");
   }
 
   all(kind: Kind): readonly Resource[] {
@@ -121,9 +148,11 @@ export class Estate {
     this.pools.push(pool);
   }
 
-  /** Azure lists every pool inside its cluster, so a pool that also stands beside it is counted once. */
+  /** Azure lists every pool inside its cluster, so one that also stands beside it is the same pool, except in a program. */
   private addInlinePools(cluster: Cluster): void {
     const profiles = cluster.fields.peek("agentPoolProfiles") ?? [];
+    const { options, live, external } = cluster.resource;
+    const isProgram = options !== undefined && !live && !external;
     const separate = new Set(cluster.listedPools.map((pool) => pool.poolName));
     // A list that cannot be read stands as one pool that cannot be read, so that no pool rule is silently skipped.
     const inline = Array.isArray(profiles)
@@ -131,8 +160,7 @@ export class Estate {
       : [new Fields(profiles, "agentPoolProfiles")];
     for (const fields of inline) {
       const pool = new Pool(cluster.resource, fields);
-      const isCopy = (cluster.resource.live ?? cluster.resource.external) && separate.has(pool.poolName);
-      if (!isCopy) this.addPool(pool, cluster);
+      if (isProgram || !separate.has(pool.poolName)) this.addPool(pool, cluster);
     }
   }
 }

@@ -1,17 +1,26 @@
 /** Stands for a value that is not known yet. It is the engine's own marker for an unknown string. */
 export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
-/** Ends a rule's check early, with a verdict. Thousands are thrown in a large audit, so it takes no stack trace. */
-export class Interruption implements Error {
-  readonly name = "Interruption";
-  constructor(
-    readonly verdict: "undecided" | "fail",
-    readonly message: string,
-  ) {}
+/** Ends a rule's check early, with a verdict. */
+export class Interruption extends Error {
+  readonly verdict: "undecided" | "fail";
+
+  constructor(verdict: Interruption["verdict"], message: string) {
+    // A large audit throws thousands, and their stack traces would take most of its time.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    super(message);
+    Error.stackTraceLimit = stackTraceLimit;
+    this.verdict = verdict;
+  }
 }
 
 export function cannotTell(why: string): never {
   throw new Interruption("undecided", why);
+}
+
+export function malformed(path: string, expected: string): never {
+  throw new Interruption("fail", `${path} must be ${expected}`);
 }
 
 export type Json = Record<string, unknown>;
@@ -136,6 +145,6 @@ export class Fields {
   }
 
   private malformed(path: string, expected: string): never {
-    throw new Interruption("fail", `${this.pathTo(path)} must be ${expected}`);
+    return malformed(this.pathTo(path), expected);
   }
 }

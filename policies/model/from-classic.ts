@@ -11,13 +11,16 @@ export function classicPool(props: Json): Json {
     minCount: props.minCount,
     maxCount: props.maxCount,
     mode: props.mode,
+    scaleSetPriority: props.priority,
+    nodeLabels: props.nodeLabels,
+    nodeTaints: props.nodeTaints,
     osType: props.osType,
     orchestratorVersion: props.orchestratorVersion,
   };
 }
 
 export function classicCluster(props: Json): Json {
-  const pool = props.defaultNodePool;
+  const { defaultNodePool: pool, servicePrincipal: principal } = props;
   return {
     name: props.name,
     resourceGroupName: props.resourceGroupName,
@@ -27,7 +30,7 @@ export function classicCluster(props: Json): Json {
     kubernetesVersion: props.kubernetesVersion,
     supportPlan: props.supportPlan,
     identity: props.identity,
-    servicePrincipalProfile: props.servicePrincipal,
+    servicePrincipalProfile: isObject(principal) ? { ...principal, secret: principal.clientSecret } : principal,
     agentPoolProfiles: isObject(pool) ? [{ ...classicPool(pool), mode: "System" }] : pool,
   };
 }

@@ -9,7 +9,7 @@ export default defineRule({
   severity: "medium",
   levels: { baseline: "mandatory", production: "mandatory" },
   peers: ["Azure.AKS.Naming"],
-  judges: "cluster",
+  judges: ["cluster"],
   classic: true,
   settings: {
     pattern: {

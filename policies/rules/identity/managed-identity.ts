@@ -3,7 +3,7 @@ import { allFaults, defineRule } from "../../rule";
 
 /** Azure reports the client ID `msi` for a cluster that has no service principal. */
 function hasServicePrincipal(fields: Fields): boolean {
-  if (fields.known("servicePrincipalProfile.secret")) return true;
+  if (fields.has("servicePrincipalProfile") && fields.isGiven("servicePrincipalProfile.secret")) return true;
   return (fields.choice("servicePrincipalProfile.clientId") ?? "msi") !== "msi";
 }
 
@@ -15,7 +15,7 @@ export default defineRule({
   severity: "high",
   levels: { baseline: "mandatory", production: "mandatory" },
   peers: ["Azure.AKS.ManagedIdentity", "azure-policy:da6e2401"],
-  judges: "cluster",
+  judges: ["cluster"],
   classic: true,
   check: ({ fields }) =>
     allFaults(

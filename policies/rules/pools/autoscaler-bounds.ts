@@ -43,7 +43,7 @@ export default defineRule({
   severity: "high",
   levels: { baseline: "mandatory", production: "mandatory" },
   peers: [],
-  judges: "pool",
+  judges: ["pool"],
   classic: true,
   check: (pool) =>
     allFaults(

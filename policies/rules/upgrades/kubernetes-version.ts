@@ -27,7 +27,7 @@ export default defineRule({
   severity: "high",
   levels: { baseline: "mandatory", production: "mandatory" },
   peers: ["Azure.AKS.Version", "azure-policy:fb893a29"],
-  judges: "cluster",
+  judges: ["cluster"],
   classic: true,
   settings: {
     allowedVersions: {

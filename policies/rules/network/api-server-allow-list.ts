@@ -1,0 +1,40 @@
+import { coveredAddresses, parseRange } from "../../../catalog/cidr";
+import { allowListOf } from "../../model/network";
+import { defineRule, unless } from "../../rule";
+
+export default defineRule({
+  name: "api-server-allow-list",
+  summary: "A public API server has an allow-list that keeps the internet out.",
+  reason: "Azure reads an empty list as open to all, and 0.0.0.0/0 or its two halves are no better.",
+  remedy: "List your own egress ranges in apiServerAccessProfile.authorizedIPRanges, or make the cluster private.",
+  severity: "critical",
+  levels: { baseline: "mandatory", production: "mandatory" },
+  peers: [
+    "Azure.AKS.AuthorizedIPs",
+    "CKV_AZURE_6",
+    "AZU-0041",
+    "aks-cluster-endpoint-restrict-public-access",
+    "azure-policy:0e246bcf",
+  ],
+  judges: ["cluster"],
+  settings: {
+    maxAddresses: {
+      type: "integer",
+      minimum: 1,
+      default: 16_777_216,
+      description: "How many addresses the list may admit in all. The default is one /8.",
+    },
+  },
+  check(cluster, { settings }) {
+    if (cluster.isPrivate) return undefined;
+    const entries = allowListOf(cluster);
+    if (entries.length === 0) return "the API server is public and has no allow-list";
+    // Entries that are known can settle it, whatever the others turn out to be.
+    const known = entries.flatMap((entry) => entry.known("") ?? []);
+    const admitted = coveredAddresses(known.flatMap((text) => parseRange(text.trim()) ?? []));
+    if (admitted === 2 ** 32 || known.includes("::/0")) return "the allow-list admits everyone";
+    if (admitted > settings.maxAddresses)
+      return `the allow-list admits ${admitted} addresses, and the limit is ${settings.maxAddresses}`;
+    return unless(entries.filter((entry) => entry.has("")).length > 0, "the allow-list's entries are empty");
+  },
+});

@@ -1,0 +1,40 @@
+import { formatRange, overlaps, parseRange } from "../../../catalog/cidr";
+import { dnsServiceAddressFault, reservedRangeFault, serviceRangeFault } from "../../../catalog/network";
+import type { Cluster } from "../../model/cluster";
+import { malformed } from "../../model/fields";
+import { podRangeOf, serviceRangeOf } from "../../model/network";
+import { allFaults, defineRule, type Fault, unless, withoutRemedy } from "../../rule";
+
+function dnsFault(cluster: Cluster): Fault {
+  const path = "networkProfile.dnsServiceIP";
+  const address = parseRange(cluster.fields.text(path) ?? "10.0.0.10") ?? malformed(path, "an address");
+  return dnsServiceAddressFault(address, serviceRangeOf(cluster));
+}
+
+function podFault(cluster: Cluster): Fault {
+  const pods = podRangeOf(cluster);
+  if (!pods) return undefined;
+  return allFaults(
+    () => withoutRemedy(reservedRangeFault(pods)),
+    () =>
+      unless(!overlaps(pods, serviceRangeOf(cluster)), `the pod range ${formatRange(pods)} overlaps the service range`),
+  );
+}
+
+export default defineRule({
+  name: "cluster-ranges",
+  summary: "The service and pod ranges are legal and apart, and the DNS address is in the service range.",
+  reason: "Azure refuses the cluster otherwise, and the SDK's default DNS address fits only its default range.",
+  remedy: "Choose ranges that are apart, and set dnsServiceIP whenever you set serviceCidr.",
+  severity: "high",
+  levels: { baseline: "mandatory", production: "mandatory" },
+  peers: [],
+  judges: ["cluster"],
+  check: (cluster) =>
+    allFaults(
+      () => withoutRemedy(serviceRangeFault(serviceRangeOf(cluster))),
+      () => withoutRemedy(reservedRangeFault(serviceRangeOf(cluster))),
+      () => dnsFault(cluster),
+      () => podFault(cluster),
+    ),
+});

@@ -1,0 +1,25 @@
+import { diskFaults } from "../../../catalog/pool-rules";
+import { cannotTell } from "../../model/fields";
+import { catalogFault, sizeOf } from "../../model/pool-facts";
+import { allFaults, defineRule } from "../../rule";
+
+export default defineRule({
+  name: "disk-fit",
+  summary: "An ephemeral OS disk, or a kubelet on the temp disk, fits the VM size.",
+  reason: "Azure refuses the pool otherwise.",
+  remedy: "Use a smaller or a managed disk, or a size with a larger local disk.",
+  severity: "high",
+  levels: { baseline: "mandatory", production: "mandatory" },
+  peers: [],
+  judges: ["pool"],
+  check: (pool) =>
+    allFaults(
+      () => catalogFault(pool, diskFaults),
+      () => {
+        const isEphemeral = pool.fields.choice("osDiskType") === "ephemeral";
+        // Azure has already placed the disk of a pool that is running.
+        if (!isEphemeral || pool.resource.live || sizeOf(pool)?.ephemeralOsDiskGiB !== undefined) return undefined;
+        return cannotTell("the local disk of its VM size is not known");
+      },
+    ),
+});

@@ -1,0 +1,23 @@
+import { isBootstrap } from "../../model/node-groups";
+import { defineRule, unless } from "../../rule";
+
+export default defineRule({
+  name: "autoscaling",
+  summary: "A pool autoscales, unless the cluster provisions nodes by itself.",
+  reason: "A fixed pool leaves pods pending when load grows or a zone fails.",
+  remedy: "Set enableAutoScaling, with minCount and maxCount.",
+  severity: "medium",
+  levels: { baseline: "review", production: "advisory" },
+  peers: ["Azure.AKS.AutoScaling"],
+  judges: ["pool"],
+  reads: "related",
+  appliesTo: (pool, { estate }) => !isBootstrap(pool, estate),
+  check(pool, { estate }) {
+    if (pool.autoscales) return undefined;
+    if (!pool.cluster) estate.requireWhole();
+    const provisionsNodes =
+      pool.cluster &&
+      (pool.cluster.fields.choice("nodeProvisioningProfile.mode") === "auto" || pool.cluster.isAutomatic);
+    return unless(provisionsNodes, "autoscaling is off");
+  },
+});

@@ -1,0 +1,34 @@
+import { MAX_POOL_SKEW } from "../../../catalog/versions";
+import { cannotTell } from "../../model/fields";
+import { defineRule, unless } from "../../rule";
+
+export default defineRule({
+  name: "version-skew",
+  summary: "A pool is no newer than its control plane, and at most three minor versions older.",
+  reason: "Azure refuses the pool, or the control plane's next upgrade.",
+  remedy: "Upgrade the control plane first, and then each pool.",
+  severity: "high",
+  levels: { baseline: "mandatory", production: "mandatory" },
+  peers: ["Azure.AKS.PoolVersion"],
+  judges: ["pool"],
+  reads: "related",
+  classic: true,
+  settings: {
+    maxSkew: {
+      type: "integer",
+      minimum: 0,
+      default: MAX_POOL_SKEW,
+      description: "How many minor versions a pool may trail. Azure allows no more than 3.",
+    },
+  },
+  appliesTo: (pool) => pool.minor !== undefined,
+  check({ minor = 0, cluster }, { settings }) {
+    const controlPlane = cluster?.minor ?? cannotTell("its control plane's version is not in sight");
+    if (minor > controlPlane) return `its version 1.${minor} is newer than the control plane's 1.${controlPlane}`;
+    const limit = Math.min(settings.maxSkew, MAX_POOL_SKEW);
+    return unless(
+      controlPlane - minor <= limit,
+      `its version 1.${minor} trails the control plane's 1.${controlPlane} by more than ${limit}`,
+    );
+  },
+});
