@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { version } from "../package.json";
+import { auditCommand } from "./audit/command";
 import { CannotRun, ExitStatus, printJson } from "./outcome";
 import { planCommand } from "./plan/command";
 
@@ -12,6 +13,7 @@ const program = new Command("aks-platform")
 
 // Each sub-command declares its options here and loads its work only when it runs, so `--help` loads no SDK.
 program.addCommand(planCommand().copyInheritedSettings(program));
+program.addCommand(auditCommand().copyInheritedSettings(program));
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError && error.exitCode === 0) return;

@@ -2,9 +2,12 @@ import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { CannotRun } from "./outcome";
 import { readUserFile } from "./read-file";
 
-/** Reads a user's JSON file. Comments and trailing commas are allowed, as ARM allows them in templates. */
 export function readJsonFile(file: string, limitMiB: number): unknown {
-  const text = readUserFile(file, limitMiB);
+  return parseJson(readUserFile(file, limitMiB), file);
+}
+
+/** Comments and trailing commas are allowed, as ARM allows them in templates. */
+export function parseJson(text: string, file: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,0 +1,70 @@
+// The template functions whose result follows from their arguments. Each returns undefined for what it cannot handle.
+import { isDeepStrictEqual } from "node:util";
+import { isObject, property } from "../../policies/model/fields";
+
+type TemplateFunction = (...args: unknown[]) => unknown;
+
+const isText = (value: unknown): value is string => typeof value === "string";
+const isScalar = (value: unknown): value is string | number => isText(value) || typeof value === "number";
+
+export function memberOf(holder: unknown, key: unknown): unknown {
+  if (Array.isArray(holder)) return typeof key === "number" ? holder[key] : undefined;
+  return isObject(holder) && isText(key) && !(key in Object.prototype) ? property(holder, key) : undefined;
+}
+
+function sizeOf(value: unknown): number | undefined {
+  if (isText(value) || Array.isArray(value)) return value.length;
+  return isObject(value) ? Object.keys(value).length : value === null ? 0 : undefined;
+}
+
+/** The subscription is left out, as nothing in a template tells it. */
+export function resourceId(...args: unknown[]): string | undefined {
+  const at = args.findIndex((arg) => isText(arg) && /^microsoft\.\w+\//i.test(arg));
+  if (at < 0 || !args.every(isText)) return undefined;
+  const [provider, ...types] = (args[at] ?? "").split("/").filter(Boolean);
+  const names = args.slice(at + 1).flatMap((name) => name.split("/"));
+  return ["/providers", provider, ...types.flatMap((type, index) => [type, names[index]])].join("/");
+}
+
+/** These only place their arguments in the result, so they work on unresolved ones too. */
+export const COMPOSING_FUNCTIONS = new Map<string, TemplateFunction>(
+  Object.entries({
+    concat: (...args) => (args.every(isScalar) ? args.join("") : args.every(Array.isArray) ? args.flat() : undefined),
+    format: (pattern, ...args) =>
+      isText(pattern) && args.every(isScalar) && !/\{\d+[:,]|\{\{/.test(pattern)
+        ? pattern.replace(/\{(\d+)\}/g, (_, index: string) => String(args[Number(index)]))
+        : undefined,
+    createarray: (...args) => args,
+    createobject: (...args) =>
+      Object.fromEntries(args.flatMap((key, index) => (index % 2 === 0 ? [[String(key), args[index + 1]]] : []))),
+    resourceid: resourceId,
+    subscriptionresourceid: resourceId,
+    tolower: (text) => (isText(text) ? text.toLowerCase() : undefined),
+    toupper: (text) => (isText(text) ? text.toUpperCase() : undefined),
+    coalesce: (...args) => args.find((arg) => arg !== null) ?? null,
+  } satisfies Record<string, TemplateFunction>),
+);
+
+export const DECIDING_FUNCTIONS = new Map<string, TemplateFunction>(
+  Object.entries({
+    true: () => true,
+    false: () => false,
+    null: () => null,
+    not: (value) => !value,
+    and: (...args) => args.every(Boolean),
+    or: (...args) => args.some(Boolean),
+    equals: (a, b) => isDeepStrictEqual(a, b),
+    empty: (value) => sizeOf(value) === 0,
+    length: sizeOf,
+    bool: (value) => ["true", "1"].includes(String(value).toLowerCase()),
+    int: (value) => (Number.isInteger(Number(value)) ? Number(value) : undefined),
+    string: (value) => (isScalar(value) || typeof value === "boolean" ? String(value) : undefined),
+    add: (a, b) => Number(a) + Number(b),
+    sub: (a, b) => Number(a) - Number(b),
+    mul: (a, b) => Number(a) * Number(b),
+    split: (text, by) => (isText(text) && isText(by) ? text.split(by) : undefined),
+    tryget: (holder, ...keys) => keys.reduce(memberOf, holder) ?? null,
+    // Bicep once wrote null as json('null').
+    json: (text) => (text === "null" ? null : undefined),
+  } satisfies Record<string, TemplateFunction>),
+);

@@ -1,0 +1,129 @@
+import { Fields, isObject, type Json, property, UNKNOWN } from "../../policies/model/fields";
+import type { Kind, Resource } from "../../policies/model/resource";
+import { CannotRun } from "../outcome";
+import { resourceId } from "./arm-functions";
+import { isUnresolved, type Scope } from "./arm-scope";
+
+/** A resource as its file has it. */
+export interface Declaration {
+  source: Json;
+  /** In full, such as `Microsoft.ContainerService/managedClusters/agentPools`. */
+  type: string;
+  /** Its name, after those of its parents where the file gives them. */
+  names: string[];
+  scope: Scope;
+  /** The template's scope, as an ID. An export has none. */
+  target?: string;
+  /** The resource that it is nested in. */
+  parent?: Declaration;
+}
+
+const KINDS = new Map<string, Kind>([
+  ["microsoft.containerservice/managedclusters", "cluster"],
+  ["microsoft.containerservice/managedclusters/agentpools", "pool"],
+  ["microsoft.containerservice/managedclusters/maintenanceconfigurations", "maintenance"],
+  ["microsoft.containerservice/managedclusters/providers/diagnosticsettings", "diagnostics"],
+  ["microsoft.containerservice/fleets/members", "fleetMember"],
+  ["microsoft.insights/diagnosticsettings", "diagnostics"],
+  ["microsoft.kubernetesconfiguration/extensions", "extension"],
+  ["microsoft.network/virtualnetworks", "network"],
+  ["microsoft.network/virtualnetworks/subnets", "subnet"],
+  ["microsoft.managedidentity/userassignedidentities", "identity"],
+  ["microsoft.managedidentity/userassignedidentities/federatedidentitycredentials", "federatedCredential"],
+  ["microsoft.containerregistry/registries", "registry"],
+  ["microsoft.authorization/roleassignments", "roleAssignment"],
+]);
+
+/** What ARM keeps beside `properties`. */
+const OUTER_KEYS = ["location", "sku", "identity", "tags"];
+/** The fields through which the rules follow one resource to another. */
+const LINK_FIELDS = [
+  ...["agentPoolProfiles", "vnetSubnetID", "podSubnetID", "identityProfile"],
+  ...["principalId", "scope", "resourceUri", "clusterResourceId"],
+];
+const ID_IN_TEXT = /\/providers\/microsoft\.\w+\/\w+\/[^/"]+(\/subnets\/[^/"]+)?/gi;
+
+export function kindOfType(type: string): Kind | undefined {
+  return KINDS.get(type.toLowerCase());
+}
+
+function urnOf({ source, type, names, target }: Declaration): string {
+  const id = property(source, "id");
+  return typeof id === "string" && !target ? id : (resourceId(type, ...names) ?? "").toLowerCase();
+}
+
+/** The ID of the resource that a diagnostic setting, extension or role assignment is attached to. */
+function attachedTo({ source, type, names, scope, parent, target }: Declaration): string | undefined {
+  const given = scope.resolve(property(source, "scope"));
+  if (typeof given === "string") return /^microsoft\./i.test(given) ? `/providers/${given}` : given;
+  if (/\/providers\//i.test(type) && names.length > 1) return resourceId(type.split(/\/providers\//i)[0], names[0]);
+  if (parent) return urnOf(parent);
+  const id = property(source, "id");
+  return typeof id === "string" ? id.replace(/\/providers\/[^/]+\/[^/]+\/[^/]+$/i, "") : target;
+}
+
+/** Its properties in one object, as `az` prints them. Anything else that stands in their place is kept as it is. */
+function flatten(declaration: Declaration, kind: Kind): unknown {
+  const { source, scope, target } = declaration;
+  // What Azure returned has no expressions in it.
+  const isFromAzure = !target && String(property(source, "id")).startsWith("/");
+  const resolve = (value: unknown) => (isFromAzure ? value : scope.resolve(value));
+  const properties = property(source, "properties") ?? undefined;
+  const inner = resolve(properties ?? source);
+  if (!isObject(inner)) return inner;
+  const flat = { ...inner };
+  for (const key of properties === undefined ? [] : OUTER_KEYS) flat[key] = resolve(property(source, key)) ?? flat[key];
+  // `az` moves a pool's own `type` aside, to make room for the resource's.
+  if (kind === "pool") flat.type = property(flat, "typePropertiesType") ?? property(flat, "type");
+  if (kind === "diagnostics" || kind === "extension") flat.resourceUri = attachedTo(declaration);
+  if (kind === "roleAssignment") flat.scope = property(flat, "scope") ?? attachedTo(declaration);
+  return flat;
+}
+
+function linksOf(flat: unknown): Record<string, string[]> {
+  const fields = new Fields(flat);
+  const idsIn = (field: string) =>
+    JSON.stringify(fields.peek(field) ?? "")
+      .toLowerCase()
+      .match(ID_IN_TEXT) ?? [];
+  return Object.fromEntries(LINK_FIELDS.map((field) => [field, [...new Set(idsIn(field))]]));
+}
+
+/** `az resource list` leaves the properties out, which must not be read as a cluster with every default. */
+function requireProperties(fields: Fields, { source, names }: Declaration): void {
+  if (property(source, "properties") ?? fields.peek("agentPoolProfiles") ?? fields.peek("kubernetesVersion")) return;
+  throw new CannotRun(`the cluster ${names.join("/")} is listed without its properties. Use \`az aks list\``);
+}
+
+/** Undefined for a type that no rule reads. */
+export function toResource(declaration: Declaration, fileListsMore: boolean): Resource | undefined {
+  const { source, type, names, scope, target } = declaration;
+  const kind = kindOfType(type);
+  if (!kind) return undefined;
+  const live = target === undefined;
+  const given = property(source, "id");
+  const id = live && typeof given === "string" && given.startsWith("/") ? given : undefined;
+  const external = property(source, "existing") === true;
+  const flat = external ? UNKNOWN : flatten(declaration, kind);
+  const fields = new Fields(id ? flat : scope.evaluation.settle(flat));
+  if (live && kind === "cluster") requireProperties(fields, declaration);
+  const isChild = type.split("/").length > 2;
+  const parentName = isChild ? (names.at(-2) ?? id?.split("/").at(-3)) : undefined;
+  const parentUrn = resourceId(type.split("/", 2).join("/"), parentName)?.toLowerCase();
+  const settle = (value: unknown) => (typeof value === "string" ? String(scope.evaluation.settle(value)) : undefined);
+  return {
+    kind,
+    urn: urnOf(declaration),
+    label: new Fields(source).known("name") ?? type,
+    name: settle(names.at(-1) ?? id?.split("/").at(-1)),
+    id,
+    parentName: isUnresolved(parentName) ? undefined : parentName,
+    resourceGroup: /\/resourceGroups\/([^/]+)/i.exec(id ?? "")?.[1],
+    fields,
+    apiVersion: live ? undefined : settle(scope.resolve(property(source, "apiVersion"))),
+    live,
+    childrenUnlisted: live && !fileListsMore && !Array.isArray(property(source, "resources")),
+    external,
+    propertyDependencies: id ? undefined : { parent: parentUrn ? [parentUrn] : [], ...linksOf(flat) },
+  };
+}
