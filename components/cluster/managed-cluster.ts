@@ -1,5 +1,5 @@
 import { ManagedCluster } from "@pulumi/azure-native/containerservice/managedCluster";
-import * as pulumi from "@pulumi/pulumi";
+import type * as pulumi from "@pulumi/pulumi";
 import { RandomId, RandomPassword } from "@pulumi/random";
 import { FIXED_PROPERTIES } from "../../catalog/fixed-properties";
 import type { Network } from "../network/network";

@@ -133,7 +133,7 @@ export function map<Item extends z.ZodType>(item: Item, keyRule: TextRule = {}) 
   const schema = z.unknown().transform((value, context) => {
     if (!isRecord(value)) {
       context.addIssue("must be a block of `name: value` lines");
-      return z.NEVER;
+      return {};
     }
     const entries = new Map<string, z.output<Item>>();
     for (const [typedKey, typedItem] of Object.entries(value)) {

@@ -50,7 +50,10 @@ function bySetting(faults: Iterable<azure.PoolFault>): Problems {
 
 const machine: GroupCheck = function* (cluster, group, name) {
   const size = chooseVmSize(group);
-  if ("message" in size) return yield size;
+  if ("message" in size) {
+    yield size;
+    return;
+  }
   const noDisk = (disk: string) => `${size.name} has no ${disk}`;
   yield* at(
     ["tempDiskMode"],
