@@ -102,6 +102,11 @@ export function anyHolds(...conditions: (() => boolean)[]): boolean {
   return false;
 }
 
+/** Whether all hold. One that does not settles it, whatever is unknown in the others. */
+export function allHold(...conditions: (() => boolean)[]): boolean {
+  return !anyHolds(...conditions.map((condition) => () => !condition()));
+}
+
 /** The fault, unless all is well. */
 export function unless(isWell: boolean | undefined, fault: string): Fault {
   return isWell ? undefined : fault;

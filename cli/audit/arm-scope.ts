@@ -127,7 +127,7 @@ export class Scope {
     if (name === "variables") return this.once(name, String(first), (key) => this.variable(key));
     if (name === "copyindex") {
       const index = property(this.indexes, typeof first === "string" ? first : "");
-      return typeof index === "number" ? index + Number(args.find((arg) => typeof arg === "number") ?? 0) : undefined;
+      return typeof index === "number" ? index + (args.find((arg) => typeof arg === "number") ?? 0) : undefined;
     }
     return DECIDING_FUNCTIONS.get(name)?.(...args);
   }

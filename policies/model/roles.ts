@@ -10,17 +10,25 @@ export function roleAmong({ fields }: Subject, names: readonly RoleName[]): Role
   return names.find((name) => id.endsWith(ROLES[name]));
 }
 
-export function breadthOf({ resource, fields }: Subject): "subscription" | "resourceGroup" | "resource" {
-  // An ID that is not known yet is that of a resource of the stack, whose type tells enough.
-  const sources = fields.peek("scope") === UNKNOWN ? (resource.propertyDependencies?.scope ?? []) : [];
-  const [source] = sources;
-  if (source !== undefined && sources.length === 1 && !/management:|subscription:/i.test(source)) {
-    return /:ResourceGroup::/.test(source) ? "resourceGroup" : "resource";
-  }
-  const scope = fields.choice("scope") ?? "";
-  if (!scope.includes("resourcegroups/"))
-    return scope.includes("/providers/") && !scope.includes("/managementgroups/") ? "resource" : "subscription";
-  return scope.includes("/providers/") ? "resource" : "resourceGroup";
+/** For a scope that is not known yet, the URNs of the resources whose ID it is made from. */
+function scopeSources({ resource, fields }: Subject): readonly string[] {
+  return fields.peek("scope") === UNKNOWN ? (resource.propertyDependencies?.scope ?? []) : [];
+}
+
+/** Whether its scope is a subscription, or wider. */
+export function coversSubscription(assignment: Subject): boolean {
+  const sources = scopeSources(assignment);
+  if (sources.length > 0 && !sources.some((urn) => /:(management|subscription)[:/]/i.test(urn))) return false;
+  const scope = assignment.fields.choice("scope") ?? "";
+  return !/resourcegroups\/|\/providers\/(?!microsoft\.management\/)/.test(scope);
+}
+
+/** Whether its scope is a resource group, or wider. */
+export function coversGroup(assignment: Subject): boolean {
+  if (coversSubscription(assignment)) return true;
+  const sources = scopeSources(assignment);
+  if (sources.length > 0 && !sources.some((urn) => urn.includes(":ResourceGroup::"))) return false;
+  return !assignment.fields.choice("scope")?.includes("/providers/");
 }
 
 /** The clusters and managed identities that an assignment's principal comes from. */

@@ -75,10 +75,10 @@ const IDENTITY: Record<string, Cases> = {
     pass: [
       { role: { scope: UNKNOWN } },
       { role: { roleDefinitionId: roleId("Contributor"), scope: GROUP } },
-      { role: { roleDefinitionId: roleId("User Access Administrator"), condition: "only some" } },
+      { role: { roleDefinitionId: roleId("User Access Administrator"), scope: GROUP, condition: "only some" } },
     ],
     fail: [
-      ["gives Owner", { role: { roleDefinitionId: roleId("Owner").toUpperCase() } }],
+      ["gives Owner", { role: { roleDefinitionId: roleId("Owner").toUpperCase(), scope: GROUP } }],
       ["whole subscription", { role: { roleDefinitionId: roleId("Contributor"), scope: SUBSCRIPTION } }],
     ],
   },

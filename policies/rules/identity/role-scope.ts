@@ -1,5 +1,5 @@
-import { breadthOf, principalsOf, roleAmong } from "../../model/roles";
-import { defineRule } from "../../rule";
+import { coversGroup, coversSubscription, principalsOf, roleAmong } from "../../model/roles";
+import { allHold, defineRule, unless } from "../../rule";
 
 export default defineRule({
   name: "role-scope",
@@ -15,10 +15,9 @@ export default defineRule({
     estate.clusters.length + estate.all("federatedCredential").length > 0 &&
     principalsOf(assignment, estate).length > 0,
   check(assignment) {
-    const breadth = breadthOf(assignment);
-    if (breadth === "resource") return undefined;
-    if (breadth === "subscription") return "its scope is a whole subscription or more";
-    const role = roleAmong(assignment, ["DNS Zone Contributor", "Private DNS Zone Contributor"]);
-    return role && `it gives ${role} on every zone of a resource group`;
+    if (coversSubscription(assignment)) return "its scope is a whole subscription or more";
+    const isDnsRole = () =>
+      roleAmong(assignment, ["DNS Zone Contributor", "Private DNS Zone Contributor"]) !== undefined;
+    return unless(!allHold(isDnsRole, () => coversGroup(assignment)), "it can change every zone of a resource group");
   },
 });

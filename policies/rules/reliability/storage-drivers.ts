@@ -6,7 +6,7 @@ export default defineRule({
   reason: "Without them volumes of those kinds neither mount nor back up.",
   remedy: "Turn the driver on in storageProfile.",
   severity: "low",
-  levels: { baseline: "review", production: "advisory" },
+  levels: { baseline: "review", production: "review" },
   peers: ["azure-policy:c5110b6e"],
   judges: ["cluster"],
   check: ({ fields }) =>
