@@ -2,11 +2,13 @@
 import { randomInt } from "node:crypto";
 import { table } from "../cli/table";
 import { ensureBuilt } from "../scripts/build.js";
+import { benchAudit } from "./audit";
 import { benchFolder, type Benchmark, type Row, timeNode } from "./measure";
 import { benchPlan } from "./plan";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   plan: benchPlan,
+  audit: benchAudit,
 };
 
 function cells({ work, seconds, mebibytes, target }: Row): string[] {

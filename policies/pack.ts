@@ -11,7 +11,7 @@ import {
   UnknownValueError,
 } from "@pulumi/policy";
 import { currentDate } from "../catalog/dates";
-import { configFaults, PACK_ENTRY, type PackConfig, settingsOf, sharedSettings } from "./config";
+import { configFaults, PACK_ENTRY, settingsOf, sharedSettings } from "./config";
 import { asViolations, type Circumstances, judge } from "./judge";
 import { Estate } from "./model/estate";
 import { isObject, type Json, UNKNOWN } from "./model/fields";
@@ -19,7 +19,10 @@ import { fromPulumi, isJudgedType, type PulumiResource } from "./model/from-pulu
 import type { Rule } from "./rule";
 import { RULES } from "./rules";
 
-let circumstances: Circumstances | undefined;
+// The engine starts the pack anew for each preview or update, so these last for one of them.
+let circumstances: Circumstances = { today: currentDate(), exemptions: [] };
+let wholeStack: Estate | undefined;
+const acceptedEntries = new Map<string, boolean>();
 /** A stack policy is given outputs. It judges the inputs kept here instead, as `plan` does. */
 const registered = new Map<string, { inputs: PulumiResource; alone: Estate }>();
 /** Failures that were reported before their resource was changed, and need no repeating at the end. */
@@ -77,20 +80,39 @@ function estateOfStack({ resources }: StackValidationArgs): Estate {
   );
 }
 
-/** The SDK takes this form too, though its types omit it. A level given here outranks the policy's own. */
-type Report = (violation: { message: string; urn: string; enforcementLevel: "advisory" | undefined }) => void;
+interface Violation {
+  message: string;
+  urn?: string;
+  /** It outranks the policy's own level. */
+  enforcementLevel: "advisory" | "mandatory" | undefined;
+}
+
+/** The SDK takes a violation in this form too, though its types omit it. */
+function reportAs(report: ReportViolation, violation: Violation): void {
+  (report as unknown as (violation: Violation) => void)(violation);
+}
+
+/** A wrong entry stops the deployment at any level, with one message. */
+function acceptsConfig(name: string, config: Json, report: ReportViolation): boolean {
+  let isAccepted = acceptedEntries.get(name);
+  if (isAccepted === undefined) {
+    const faults = configFaults({ [name]: config });
+    acceptedEntries.set(name, (isAccepted = faults.length === 0));
+    const message = ["The policy pack's configuration is wrong:", ...faults].join("\n");
+    if (!isAccepted) reportAs(report, { message, enforcementLevel: "mandatory" });
+  }
+  return isAccepted;
+}
 
 function reportFindings(rule: Rule, estate: Estate, config: Json, report: ReportViolation, early = false): void {
-  const [fault] = configFaults({ [rule.name]: config });
-  if (fault) throw new Error(`The policy pack's configuration is wrong. ${fault}`);
+  if (!acceptsConfig(rule.name, config, report)) return;
   // The SDK applies the configured level to whatever is mandatory here.
   const active = { rule, level: "mandatory", settings: settingsOf(rule, config) } as const;
-  const findings = judge(estate, [active], circumstances ?? { today: currentDate(), exemptions: [] });
-  for (const { level, urn, pool, message } of asViolations(findings)) {
+  for (const { level, urn, pool, message } of asViolations(judge(estate, [active], circumstances))) {
     const key = JSON.stringify([rule.name, urn, pool]);
     if (early ? level !== "mandatory" : reportedEarly.has(key)) continue;
     if (early) reportedEarly.add(key);
-    (report as unknown as Report)({ message, urn, enforcementLevel: level === "advisory" ? level : undefined });
+    reportAs(report, { message, urn, enforcementLevel: level === "advisory" ? level : undefined });
   }
 }
 
@@ -109,7 +131,7 @@ function toPolicy(rule: Rule): ResourceValidationPolicy | StackValidationPolicy 
     reportFindings(rule, estateOfResource(args), args.getConfig(), report, rule.reads === "related");
   };
   const validateStack = (args: StackValidationArgs, report: ReportViolation) => {
-    reportFindings(rule, estateOfStack(args), args.getConfig(), report);
+    reportFindings(rule, (wholeStack ??= estateOfStack(args)), args.getConfig(), report);
   };
   return { ...policy, ...(rule.reads !== "stack" && { validateResource }), ...(rule.reads && { validateStack }) };
 }
@@ -125,12 +147,10 @@ const sharedPolicy: ResourceValidationPolicy = {
       today: { type: "string", description: "Judges dates as of this day (YYYY-MM-DD). For tests." },
     },
   },
-  validateResource(args) {
-    if (circumstances) return;
-    const config: PackConfig = { [PACK_ENTRY]: args.getConfig<Json>() };
-    const faults = configFaults(config);
-    if (faults.length > 0) throw new Error(`The policy pack's configuration is wrong. ${faults.join("; ")}`);
-    const { today = currentDate(), exemptions } = sharedSettings(config);
+  validateResource(args, report) {
+    const config = args.getConfig<Json>();
+    if (!acceptsConfig(PACK_ENTRY, config, report)) return;
+    const { today = circumstances.today, exemptions } = sharedSettings({ [PACK_ENTRY]: config });
     circumstances = { today, exemptions };
   },
 };

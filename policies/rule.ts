@@ -8,10 +8,10 @@ export type Profile = "baseline" | "production";
 /** `review` is advice that `audit` gives, but that is too much to repeat in every preview. */
 export type DefaultLevel = Level | "review";
 
-/** A rule's setting. It is JSON Schema, which the engine reads too. */
+/** A rule's setting. It is JSON Schema, which the engine reads too. A string is a regular expression. */
 export type Setting = { description: string } & (
   | { type: "integer"; minimum: number; default: number }
-  | { type: "string"; format: "regex"; default: string }
+  | { type: "string"; default: string }
   | { type: "array"; items: { type: "string"; pattern?: string }; default: string[] }
 );
 

@@ -39,6 +39,7 @@ function buildPolicyPack() {
   };
   fs.writeFileSync(path.join(target, "package.json"), `${JSON.stringify(manifest, undefined, 2)}\n`);
   fs.copyFileSync(path.join(source, "PulumiPolicy.yaml"), path.join(target, "PulumiPolicy.yaml"));
+  fs.cpSync(path.join(source, "profiles"), path.join(target, "profiles"), { recursive: true });
   fs.copyFileSync(path.join(root, "LICENSE"), path.join(target, "LICENSE"));
 }
 

@@ -3,6 +3,7 @@ import { platformSchema } from "../components/settings/platform";
 import { workloadIdentitySchema } from "../components/settings/workload-identity";
 import { argumentTypes } from "./generators/args";
 import { editorSchema } from "./generators/editor-schema";
+import { profileFile, rulesPage } from "./generators/policies";
 import { settingsPage } from "./generators/settings-page";
 
 /** The committed files that are made from the source, by path. A test fails when one is stale. */
@@ -10,4 +11,7 @@ export const GENERATED_FILES: Record<string, () => string> = {
   "components/settings/args.gen.ts": () => argumentTypes([platformSchema, clusterSchema, workloadIdentitySchema]),
   "stacks/stack-schema.gen.json": () => editorSchema(platformSchema),
   "docs/settings.md": () => settingsPage(platformSchema, workloadIdentitySchema),
+  "docs/policy-rules.md": rulesPage,
+  "policies/profiles/baseline.json": () => profileFile("baseline"),
+  "policies/profiles/production.json": () => profileFile("production"),
 };

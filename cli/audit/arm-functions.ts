@@ -63,7 +63,8 @@ export const DECIDING_FUNCTIONS = new Map<string, TemplateFunction>(
     sub: (a, b) => Number(a) - Number(b),
     mul: (a, b) => Number(a) * Number(b),
     split: (text, by) => (isText(text) && isText(by) ? text.split(by) : undefined),
-    tryget: (holder, ...keys) => keys.reduce(memberOf, holder) ?? null,
+    // Text on the way stands for an unresolved object, and so does whatever is inside it.
+    tryget: (holder, ...keys) => keys.reduce((at, key) => (isText(at) ? at : memberOf(at, key)), holder) ?? null,
     // Bicep once wrote null as json('null').
     json: (text) => (text === "null" ? null : undefined),
   } satisfies Record<string, TemplateFunction>),

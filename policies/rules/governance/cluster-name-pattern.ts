@@ -14,7 +14,6 @@ export default defineRule({
   settings: {
     pattern: {
       type: "string",
-      format: "regex",
       default: CLUSTER_NAME_PATTERN.source,
       description: "What the name must match. The default is lower case with aks-<n> as whole words.",
     },

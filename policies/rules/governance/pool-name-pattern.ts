@@ -13,11 +13,11 @@ export default defineRule({
   settings: {
     systemPattern: {
       type: "string",
-      format: "regex",
+
       default: "",
       description: "What a system pool's name must match.",
     },
-    userPattern: { type: "string", format: "regex", default: "", description: "What a user pool's name must match." },
+    userPattern: { type: "string", default: "", description: "What a user pool's name must match." },
   },
   appliesTo: (_pool, { settings }) => settings.systemPattern !== "" || settings.userPattern !== "",
   check(pool, { settings }) {

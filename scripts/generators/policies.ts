@@ -1,0 +1,61 @@
+import { PACK_ENTRY, profileConfig } from "../../policies/config";
+import type { Profile, Rule } from "../../policies/rule";
+import { RULES, RULES_BY_TOPIC } from "../../policies/rules";
+
+export function profileFile(profile: Profile): string {
+  return `${JSON.stringify({ [PACK_ENTRY]: { exemptions: [] }, ...profileConfig(profile) }, undefined, 2)}\n`;
+}
+
+const KINDS = {
+  cluster: "clusters",
+  pool: "pools",
+  roleAssignment: "role assignments",
+  chart: "Helm charts",
+  service: "Services",
+};
+
+const TIMING = {
+  related: "before the change where the resource fails alone, and otherwise with the whole stack",
+  stack: "with the whole stack",
+};
+
+const code = (text: string) => `\`${text}\``;
+const prose = (text: string) => text.replaceAll("<", "\\<");
+
+function row({ name, summary, levels }: Rule): string {
+  return `| [${name}](#${name}) | ${prose(summary)} | ${levels.baseline} | ${levels.production} |`;
+}
+
+function section(rule: Rule): string {
+  const kinds = rule.judges.map((kind) => KINDS[kind]).join(" and ");
+  const timing = rule.reads ? TIMING[rule.reads] : "before the change";
+  const settings = Object.entries(rule.settings ?? {}).map(
+    ([key, setting]) =>
+      `- Setting ${code(key)}, by default ${code(JSON.stringify(setting.default))}: ${prose(setting.description)}`,
+  );
+  return [
+    `### ${rule.name}\n`,
+    `${prose(rule.summary)} ${prose(rule.reason)}\n`,
+    `- Remedy: ${prose(rule.remedy)}`,
+    `- Severity: ${rule.severity}. Judges ${kinds}${rule.classic ? ", the classic provider's too" : ""}, ${timing}.`,
+    ...settings,
+    ...(rule.peers.length > 0 ? [`- Covers ${rule.peers.map(code).join(", ")}.`] : []),
+  ].join("\n");
+}
+
+export function rulesPage(): string {
+  const topics = Object.entries(RULES_BY_TOPIC).flatMap(([topic, rules]) => [
+    `## ${topic}`,
+    ["| Rule | Holds that | Baseline | Production |", "|---|---|---|---|", ...rules.map(row)].join("\n"),
+    ...rules.map(section),
+  ]);
+  const introduction = `<!-- Generated from policies/rules by \`npm run generate\`. -->
+
+# Policy rules
+
+The pack has ${RULES.length} rules. [Policies](policies.md) explains their levels, and how to run and configure them.
+
+"Covers" lists the rules of other products about the same concern: PSRule for Azure (\`Azure.AKS.\`), Checkov (\`CKV\`), Trivy
+(\`AZU-\`), Azure Policy (\`azure-policy:\` and the first 8 characters of a definition's ID) and Pulumi's packs (the rest).`;
+  return `${[introduction, ...topics].join("\n\n")}\n`;
+}
