@@ -8,6 +8,7 @@ export {
 } from "./identity/workload-identity";
 export { NodeGroup, type NodeGroupArgs, type NodeGroupOutputs } from "./nodes/node-group";
 export { Platform, type PlatformOutputs } from "./platform";
+export { CoreServices, type CoreServicesArgs, type CoreServicesOutputs } from "./services/core-services";
 export type * from "./settings/args.gen";
 export { type Problem, SettingsError } from "./settings/problems";
 export { stackSettings } from "./stack-file/stack-settings";

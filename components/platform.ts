@@ -4,16 +4,18 @@ import type { ClusterOutputs } from "./cluster/outputs";
 import { componentWith } from "./component";
 import { userGroupsOf } from "./nodes/groups";
 import { NodeGroup } from "./nodes/node-group";
+import { CoreServices, type CoreServicesOutputs } from "./services/core-services";
 import type { PlatformArgs } from "./settings/args.gen";
 import { platformDefinition } from "./settings/definitions";
 import { alreadyRead, readSettings } from "./settings/read";
 
-export type PlatformOutputs = ClusterOutputs;
+export type PlatformOutputs = ClusterOutputs & CoreServicesOutputs;
 
-/** All of it: a cluster and its node groups. It takes the object that a stack file holds under `aks:platform`. */
+/** All of it: a cluster, its node groups and its services. It takes what a stack file holds under `aks:platform`. */
 export class Platform extends componentWith<PlatformOutputs>() {
   readonly cluster: Cluster;
   readonly nodeGroups: Record<string, NodeGroup>;
+  readonly services: CoreServices;
 
   constructor(name: string, args: PlatformArgs, opts?: pulumi.ComponentResourceOptions) {
     const settings = alreadyRead(readSettings(platformDefinition, args));
@@ -27,6 +29,7 @@ export class Platform extends componentWith<PlatformOutputs>() {
         new NodeGroup(`${name}-${groupName}`, { ...group, cluster, groupName }, { parent: this }),
       ]),
     );
-    this.publish({ ...cluster.outputs });
+    this.services = new CoreServices(name, alreadyRead({ ...settings, cluster }), { parent: this });
+    this.publish({ ...cluster.outputs, ...this.services.outputs });
   }
 }

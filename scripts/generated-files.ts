@@ -1,5 +1,6 @@
 import { clusterSchema } from "../components/settings/cluster";
 import { platformSchema } from "../components/settings/platform";
+import { coreServicesSchema } from "../components/settings/services";
 import { workloadIdentitySchema } from "../components/settings/workload-identity";
 import { argumentTypes } from "./generators/args";
 import { editorSchema } from "./generators/editor-schema";
@@ -8,7 +9,8 @@ import { settingsPage } from "./generators/settings-page";
 
 /** The committed files that are made from the source, by path. A test fails when one is stale. */
 export const GENERATED_FILES: Record<string, () => string> = {
-  "components/settings/args.gen.ts": () => argumentTypes([platformSchema, clusterSchema, workloadIdentitySchema]),
+  "components/settings/args.gen.ts": () =>
+    argumentTypes([platformSchema, clusterSchema, coreServicesSchema, workloadIdentitySchema]),
   "stacks/stack-schema.gen.json": () => editorSchema(platformSchema),
   "docs/settings.md": () => settingsPage(platformSchema, workloadIdentitySchema),
   "docs/policy-rules.md": rulesPage,

@@ -86,6 +86,14 @@ export interface PlatformArgs {
   logging?: LoggingArgs;
   /** Storage beyond Azure Disks. */
   storage?: StorageArgs;
+  /** The settings of each core service. */
+  coreServicesConfig?: CoreServicesConfigArgs;
+  /** Metrics, alerts and dashboards. */
+  monitoring?: MonitoringArgs;
+  /** Where Helm charts come from. */
+  charts?: ChartsArgs;
+  /** Where container images come from. */
+  images?: ImagesArgs;
 }
 
 export interface PrivateClusterArgs {
@@ -310,6 +318,10 @@ export interface LoggingArgs {
   logAnalyticsWorkspaceConfig?: SharedWorkspaceArgs;
   /** The storage account for all logs that name none of their own. */
   storageAccountConfig?: SharedStorageAccountArgs;
+  /** Collects the logs of nodes and pods. @default true */
+  enabled?: boolean;
+  /** The logs of pods. */
+  workloads?: WorkloadLogsArgs;
 }
 
 export interface ControlPlaneLogsArgs {
@@ -355,6 +367,11 @@ export interface SharedStorageAccountArgs {
   id?: Input<string>;
 }
 
+export interface WorkloadLogsArgs {
+  /** How much the core services log: `ERROR`, `WARN`, `INFO` or `DEBUG`. @default "WARN" */
+  coreServiceLogLevel?: "ERROR" | "WARN" | "INFO" | "DEBUG";
+}
+
 export interface StorageArgs {
   /** The Azure Files CSI driver. */
   file?: FileStorageArgs;
@@ -370,6 +387,26 @@ export interface FileStorageArgs {
 export interface BlobStorageArgs {
   /** Installs the driver, with AKS's `azureblob` storage classes. @default false */
   enabled?: boolean;
+}
+
+export interface CoreServicesConfigArgs {
+}
+
+export interface MonitoringArgs {
+  /** Runs the monitoring stack. Turning it off keeps its CRDs and their objects. @default true */
+  enabled?: boolean;
+}
+
+export interface ChartsArgs {
+  /** One repository that holds every chart under its own name and version. Left out: each chart's own. */
+  repository?: string;
+  /** A local folder with one unpacked chart in each sub-folder, in place of any repository. */
+  folder?: string;
+}
+
+export interface ImagesArgs {
+  /** A registry that takes the place of each image's host. Left out: each image's own. */
+  registry?: string;
 }
 
 export interface ClusterArgs {
@@ -471,6 +508,26 @@ export interface ClusterStorageArgs {
   file?: FileStorageArgs;
   /** The Azure Blob CSI driver. */
   blob?: BlobStorageArgs;
+}
+
+export interface CoreServicesSettingsArgs {
+  /** The settings of each core service. */
+  coreServicesConfig?: CoreServicesConfigArgs;
+  /** Metrics, alerts and dashboards. */
+  monitoring?: MonitoringArgs;
+  /** Where Helm charts come from. */
+  charts?: ChartsArgs;
+  /** Where container images come from. */
+  images?: ImagesArgs;
+  /** Where the logs of nodes and pods go. */
+  logging?: ServiceLoggingArgs;
+}
+
+export interface ServiceLoggingArgs {
+  /** Collects the logs of nodes and pods. @default true */
+  enabled?: boolean;
+  /** The logs of pods. */
+  workloads?: WorkloadLogsArgs;
 }
 
 export interface WorkloadIdentitySettingsArgs {

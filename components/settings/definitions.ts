@@ -1,18 +1,24 @@
 // Each component's schema, with the checks that span its settings.
+import type { z } from "zod";
 import { type NodeGroups, userGroupsOf } from "../nodes/groups";
 import { capacityProblems } from "./checks/capacity";
 import { CLUSTER_CHECKS } from "./checks/cluster";
 import { NETWORK_CHECKS } from "./checks/network";
 import { groupNameProblems, groupProblems, systemNodeProblems } from "./checks/nodes";
+import { SERVICE_BASE_CHECKS } from "./checks/services";
 import { WORKLOAD_IDENTITY_CHECKS, withoutClusterProblems } from "./checks/workload-identity";
 import { clusterSchema, type ClusterSettings } from "./cluster";
 import { nodeGroupSchema, type NodeGroupSettings } from "./nodes";
 import { platformSchema, type PlatformSettings } from "./platform";
 import { below, type Problems, runChecks } from "./problems";
-import type { Definition } from "./read";
+import { type Definition, readSettings, wasRead } from "./read";
+import { coreServicesSchema } from "./services";
 import { workloadIdentitySchema, type WorkloadIdentitySettings } from "./workload-identity";
 
 const CHECKS_OF_ANY_CLUSTER = [...CLUSTER_CHECKS, ...NETWORK_CHECKS, systemNodeProblems];
+
+/** They see the whole platform's settings, whether `Platform` or `CoreServices` was given them. */
+const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [...SERVICE_BASE_CHECKS];
 
 export const clusterDefinition: Definition<ClusterSettings> = {
   schema: clusterSchema,
@@ -34,8 +40,32 @@ export const platformDefinition: Definition<PlatformSettings> = {
     ...CHECKS_OF_ANY_CLUSTER,
     userGroupProblems,
     (platform) => capacityProblems(platform, userGroupsOf(platform)),
+    ...SERVICE_CHECKS,
   ],
 };
+
+/** Like a spread, but it reads nothing: reading a refused setting throws. */
+function join<A extends object, B extends object>(a: A, b: B): Omit<A, keyof B> & B {
+  const properties = { ...Object.getOwnPropertyDescriptors(a), ...Object.getOwnPropertyDescriptors(b) };
+  return Object.defineProperties({}, properties) as A & B;
+}
+
+/** The arguments of `CoreServices`, joined with the settings of its cluster and of the groups that it has so far. */
+export function readServiceSettings(args: {
+  cluster: { settings: ClusterSettings; groups: NodeGroups };
+}): PlatformSettings {
+  if (wasRead(args)) return args as unknown as PlatformSettings;
+  const { cluster, ...given } = args;
+  const whole = (own: z.output<typeof coreServicesSchema>): PlatformSettings =>
+    join(join(cluster.settings, own), {
+      nodeGroups: cluster.groups,
+      get logging() {
+        return join(cluster.settings.logging, own.logging);
+      },
+    });
+  const checks = SERVICE_CHECKS.map((check) => (own: z.output<typeof coreServicesSchema>) => check(whole(own)));
+  return whole(readSettings({ schema: coreServicesSchema, checks }, given));
+}
 
 /** A group is judged with the groups that joined the cluster before it. */
 export function nodeGroupDefinition(

@@ -3,12 +3,15 @@ import { clusterFields, storageDriverFields } from "./cluster";
 import { controlPlaneLogFields } from "./control-plane-logs";
 import { block, section } from "./fields";
 import { nodeGroups } from "./nodes";
+import { serviceFields } from "./services";
+import { serviceLoggingFields } from "./services/logging";
 
 export const platformSchema = block("Platform", {
   ...clusterFields,
   nodeGroups,
-  logging: section("Logging", { ...controlPlaneLogFields }).describe("Where logs go."),
+  logging: section("Logging", { ...controlPlaneLogFields, ...serviceLoggingFields }).describe("Where logs go."),
   storage: section("Storage", { ...storageDriverFields }).describe("Storage beyond Azure Disks."),
+  ...serviceFields,
 });
 
 export type PlatformSettings = z.output<typeof platformSchema>;

@@ -19,6 +19,8 @@ export function alreadyRead<Settings extends object>(settings: Settings): Settin
   return settings;
 }
 
+export const wasRead = (args: unknown) => accepted.has(args as object);
+
 const encrypted = new WeakSet<object>();
 
 /** Stands in for a secret that cannot be decrypted here, and so cannot be checked. */
@@ -37,7 +39,7 @@ export function readSettings<Settings extends object>(
   args: unknown,
   earlier: readonly Problem[] = [],
 ): Settings {
-  if (accepted.has(args as object)) return args as Settings;
+  if (wasRead(args)) return args as Settings;
   const parsed = schema.safeParse(args ?? {});
   const found = parsed.success ? [] : parsed.error.issues.flatMap((issue) => explain(issue, schema, args));
   const usable = parsed.success ? { value: parsed.data } : salvage(shapeOf(schema), args ?? {});
