@@ -18,10 +18,13 @@ export interface DataStoreOptions {
   subnetId?: pulumi.Input<string>;
   /** Admits Azure's own trusted services, as diagnostic settings need. */
   admitsAzureServices?: boolean;
+  /** Closes the public endpoint, for an account that has a private one. */
+  privateOnly?: boolean;
 }
 
 /** A protected storage account with no keys, no anonymous access and a closed firewall. */
-export function createDataStore(site: Site, { purpose, subnetId, admitsAzureServices }: DataStoreOptions): DataStore {
+export function createDataStore(site: Site, options: DataStoreOptions): DataStore {
+  const { purpose, subnetId, admitsAzureServices, privateOnly } = options;
   const { settings } = site;
   // Names are unique across Azure, and at most 24 letters and digits.
   const accountName = site.client.subscriptionId.apply((subscription) => {
@@ -42,6 +45,7 @@ export function createDataStore(site: Site, { purpose, subnetId, admitsAzureServ
       defaultToOAuthAuthentication: true,
       enableHttpsTrafficOnly: true,
       minimumTlsVersion: "TLS1_2",
+      publicNetworkAccess: privateOnly ? "Disabled" : "Enabled",
       networkRuleSet: {
         defaultAction: "Deny",
         bypass: admitsAzureServices ? "AzureServices" : "None",

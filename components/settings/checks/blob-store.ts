@@ -1,0 +1,26 @@
+import { cloudOf } from "../../../catalog/regions";
+import { createsNetwork } from "../../network/choices";
+import type { PrivateEndpointSettings } from "../blob-store";
+import type { ClusterSettings } from "../cluster";
+import { at, type Problems } from "../problems";
+
+export function blobZoneName(location: string): string {
+  return `privatelink.blob.${cloudOf(location).storageSuffix}`;
+}
+
+export function* privateEndpointProblems(
+  cluster: ClusterSettings,
+  { enabled, dnsZoneId }: PrivateEndpointSettings,
+): Problems {
+  const path = ["storage", "privateEndpoint", "dnsZoneId"];
+  const zone = blobZoneName(cluster.location);
+  if (dnsZoneId === undefined) {
+    // A second zone of that name, linked to a shared network, would hide its other private endpoints.
+    const needed = enabled && !createsNetwork(cluster);
+    yield* at(path, needed && `is required with an existing network. Give the ${zone} zone that it resolves`);
+  } else if (!enabled) {
+    yield { path, message: "has no effect until storage.privateEndpoint.enabled is true. Set that, or remove this" };
+  } else if (typeof dnsZoneId === "string") {
+    yield* at(path, !dnsZoneId.toLowerCase().endsWith(`/${zone}`) && `must be the zone named ${zone}`);
+  }
+}
