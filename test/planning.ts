@@ -4,11 +4,13 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { parse } from "yaml";
 import { planStack } from "../cli/plan/plan-stack";
+import { recordResources } from "../cli/plan/record";
 import { type PlannedResource, printable } from "../cli/plan/resource";
 import { platformDefinition } from "../components/settings/definitions";
 import { formatPath, SettingsError, valueAt } from "../components/settings/problems";
 import { readSettings } from "../components/settings/read";
 import { ROOT } from "./command";
+import { azureSchemaFaults } from "./components/conformance/azure";
 
 /** The least that a stack can say. Every helper here lays its argument over it. */
 export const MINIMAL = {
@@ -71,10 +73,22 @@ export function input(resource: PlannedResource, dotted: string): unknown {
   return valueAt(resource.inputs, dotted.split("."));
 }
 
+/** Whatever any test plans is held to Microsoft's schemas too. */
+function conforming(resources: PlannedResource[]): Plan {
+  const planned = new Plan(printable(resources));
+  assert.deepEqual(azureSchemaFaults(planned.resources), []);
+  return planned;
+}
+
 export async function plan(settings: object = {}, stack = "test"): Promise<Plan> {
   const { errors, resources } = await planStack("test.yaml", stackText(settings), stack);
   assert.deepEqual(errors, []);
-  return new Plan(printable(resources));
+  return conforming(resources);
+}
+
+/** Plans a program of the test's own. */
+export async function planProgram(program: () => unknown): Promise<Plan> {
+  return conforming(await recordResources("test", program));
 }
 
 export function read(settings: object = {}) {

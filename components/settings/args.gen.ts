@@ -332,7 +332,7 @@ export interface ControlPlaneLogsArgs {
 }
 
 export interface ControlPlaneLogAnalyticsArgs {
-  /** Sends the logs to a Log Analytics workspace. @default false */
+  /** Sends the logs to a Log Analytics workspace. Left out: off. */
   enabled?: boolean;
   /** The workspace. Left out: `logging.logAnalyticsWorkspaceConfig.id`. */
   workspaceId?: Input<string>;

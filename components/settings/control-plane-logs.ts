@@ -13,7 +13,7 @@ const additionalLogCategoryTypes = set(choice(LOG_CATEGORIES))
 export const controlPlaneLogFields = {
   controlPlane: section("ControlPlaneLogs", {
     logAnalytics: section("ControlPlaneLogAnalytics", {
-      enabled: flag().default(false).describe("Sends the logs to a Log Analytics workspace."),
+      enabled: flag().optional().describe("Sends the logs to a Log Analytics workspace. Left out: off."),
       workspaceId: workspaceId()
         .optional()
         .describe("The workspace. Left out: `logging.logAnalyticsWorkspaceConfig.id`."),

@@ -114,7 +114,9 @@ export function tidyBlock(value: unknown, fields: object): unknown {
   const enabled = toBoolean(value);
   if (typeof enabled === "boolean" && "enabled" in fields) return { enabled };
   if (!isRecord(value)) return value === null ? {} : value;
-  return Object.fromEntries(Object.entries(value).filter(([key, item]) => item !== null || !(key in fields)));
+  return Object.fromEntries(
+    Object.entries(value).filter(([key, item]) => item !== null || !Object.hasOwn(fields, key)),
+  );
 }
 
 /** Named settings. The title names its generated type, `<title>Args`, and must be unique. */

@@ -18,7 +18,7 @@ export const location = () =>
     fault: (name) => {
       if (findRegion(name)) return undefined;
       const names = REGIONS.map((region) => region.name);
-      return `${name} is not an Azure region that this release knows. The nearest is ${nearest(name, names).word}`;
+      return `"${name}" is not an Azure region that this release knows. The nearest is ${nearest(name, names).word}`;
     },
   });
 
@@ -39,9 +39,13 @@ export const kubernetesVersion = () =>
 export const vmSize = () =>
   text({
     normalise: (name) => (findVmSize(name.trim()) ?? findVmSize(`Standard_${name.trim()}`))?.name ?? name,
-    fault: (name) =>
-      !findVmSize(name) &&
-      `${name} is not a VM size that AKS offers. The nearest is ${nearest(name, vmSizeNames()).word}`,
+    fault: (name) => {
+      if (findVmSize(name)) return undefined;
+      const series = (size: string) => size.toLowerCase().replace(/\d+/, "");
+      const siblings = vmSizeNames().filter((size) => series(size) === series(name));
+      const { word } = nearest(name, siblings.length > 0 ? siblings : vmSizeNames());
+      return `"${name}" is not a VM size that AKS offers. The nearest is ${word}`;
+    },
   });
 
 /** An IPv4 range. One address stands for its /32. */

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { findRegion } from "../../../catalog/regions";
 import { logDestinations } from "../../cluster/log-destinations";
 import { blackoutDays } from "../../cluster/maintenance-window";
 import type { ClusterSettings } from "../cluster";
+import { controlPlaneLogFields } from "../control-plane-logs";
 import { at, below, type Problems } from "../problems";
 import { tagProblems } from "./tags";
 
@@ -46,25 +48,34 @@ function blackouts(settings: ClusterSettings): Problems {
 const SHARED_WORKSPACE = "Give it, or logging.logAnalyticsWorkspaceConfig.id";
 
 function* controlPlaneLogs(settings: ClusterSettings): Problems {
-  const { workspace, storage } = logDestinations(settings);
   const { logAnalytics, storageAccount } = settings.logging.controlPlane;
-  const { retentionDays, retentionEnabled } = storageAccount;
-  const idle = "does nothing while this destination is off. Add `enabled: true`, or remove it";
-
+  const { workspace, storage } = logDestinations(settings);
   yield* at(["logAnalytics", "workspaceId"], workspace && !workspace.id && `is required. ${SHARED_WORKSPACE}`);
-  yield* at(["logAnalytics", "workspaceId"], !workspace && logAnalytics.workspaceId !== undefined && idle);
-  // `enabled: false` says what is meant. Silence does not, when the other destination has turned this one off.
-  yield* at(["storageAccount", "id"], !storage && storageAccount.enabled === undefined && !!storageAccount.id && idle);
 
+  // `enabled: false` says what is meant. A destination that is set up and never turned on does not.
+  const idle = "is required here, or the block's other settings do nothing. Set it to true";
+  const untouched = controlPlaneLogFields.controlPlane.parse({});
+  yield* at(
+    ["logAnalytics", "enabled"],
+    logAnalytics.enabled === undefined && !isDeepStrictEqual(logAnalytics, untouched.logAnalytics) && idle,
+  );
+  yield* at(
+    ["storageAccount", "enabled"],
+    !storage &&
+      storageAccount.enabled === undefined &&
+      !isDeepStrictEqual(storageAccount, untouched.storageAccount) &&
+      idle,
+  );
+
+  const { retentionDays, retentionEnabled } = storageAccount;
   const retention = ["storageAccount", retentionDays === undefined ? "retentionEnabled" : "retentionDays"];
   if (storage?.id && (retentionDays !== undefined || retentionEnabled)) {
     yield* at(
       retention,
       "would take over the lifecycle policy of an account that this stack does not own. Remove it, and add a rule to that account",
     );
-  } else if (retentionDays !== undefined) {
-    yield* at(retention, retentionEnabled === false && "does nothing while retentionEnabled is false. Remove one");
-    yield* at(retention, !storage && storageAccount.enabled === undefined && idle);
+  } else if (retentionDays !== undefined && retentionEnabled === false) {
+    yield* at(retention, "does nothing while retentionEnabled is false. Remove one");
   }
 }
 

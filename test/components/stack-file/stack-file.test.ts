@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { formatPath } from "../../../components/settings/problems";
+import { parseStackFile } from "../../../components/stack-file/stack-file";
+import { YamlError } from "../../../components/stack-file/yaml-tree";
+
+const parse = (text: string) => parseStackFile(text, (ciphertext) => `decrypted ${ciphertext}`);
+const under = (...lines: string[]) => `config:\n  aks:platform:\n${lines.map((line) => `    ${line}\n`).join("")}`;
+const problems = (...lines: string[]) =>
+  parse(under(...lines)).problems.map(({ path, message }) => `${formatPath(path)}: ${message}`);
+
+describe("a stack file", () => {
+  it("reads the same with a byte-order mark, CRLF, comments, other keys and a closing ---", () => {
+    const saved = `\uFEFF# ours\nencryptionsalt: v1:x\n${under("location: eastus # near")}  azure-native:useOidc: true\n---\n`;
+    assert.deepEqual(parse(saved.replaceAll("\n", "\r\n")).settings, { location: "eastus" });
+  });
+
+  it("follows anchors and merges, and a block's own keys win", () => {
+    const { settings } = parse(under("a: &base { x: 1, y: 2 }", "b: { y: 3, <<: *base }", "c: *base"));
+    assert.deepEqual(settings, { a: { x: 1, y: 2 }, b: { x: 1, y: 3 }, c: { x: 1, y: 2 } });
+  });
+
+  it("takes a key without the project's namespace, as the engine does", () => {
+    assert.deepEqual(parse("config:\n  platform: { fips: true }").settings, { fips: true });
+  });
+
+  it("refuses an unquoted value that the engine would turn into another", () => {
+    assert.deepEqual(
+      problems(
+        "clusterVersion: 1.40",
+        "tags: { release: 1.10, centre: 0042, 1.0: x }",
+        "systemNodes: { minCapacity: 012 }",
+      ),
+      [
+        'clusterVersion: YAML reads an unquoted 1.40 as 1.4. Write "1.40", in quotes',
+        'tags.1: YAML reads an unquoted 1.0 as 1. Write "1.0", in quotes',
+        'tags.release: YAML reads an unquoted 1.10 as 1.1. Write "1.10", in quotes',
+        'tags.centre: YAML reads an unquoted 0042 as 34. Write "0042", in quotes',
+        'systemNodes.minCapacity: YAML reads an unquoted 012 as 10. Write "012", in quotes',
+      ],
+    );
+  });
+
+  it("accepts an unquoted value that keeps its meaning", () => {
+    const blackouts = "maintenance: { notAllowed: [{ start: 2027-01-05, end: 2027-01-06T10:00:00+02:00 }] }";
+    assert.deepEqual(
+      problems(
+        "clusterVersion: 1.36",
+        "fips: True",
+        "tags: { a: 1.5, b: true, c: 2027-01-05 }",
+        "nodeGroups: { w: { spotMaxPrice: 0.50 } }",
+        blackouts,
+      ),
+      [],
+    );
+  });
+
+  it("refuses to treat as secret what Azure will show", () => {
+    assert.match(problems("tags: { owner: { secure: v1:abc } }").join(), /^tags\.owner: cannot be a `secure:` value/);
+  });
+
+  it("finds a setting's line, or that of the block that lacks it", () => {
+    const file = parse(
+      under("location: eastus", "nodeGroups:", "  w:", "    taints:", "      - key: a", "      - key: b"),
+    );
+    assert.deepEqual(
+      [["location"], ["nodeGroups", "w", "taints", 1, "key"], ["nodeGroups", "w", "maxCapacity"]].map((path) =>
+        file.lineOf(path),
+      ),
+      [3, 8, 5],
+    );
+  });
+
+  const laughs = Array.from({ length: 30 }, (_, n) => `l${n + 1}: &l${n + 1} [*l${n}, *l${n}]`);
+  const unreadable: [title: string, text: string, message: RegExp, line?: number][] = [
+    ["a key given twice", under("fips: true", "fips: false"), /fips is given twice/, 4],
+    ["a tab for indentation", "config:\n\taks:platform: {}", /[Tt]abs/, 2],
+    ["a second document", `${under("fips: true")}---\nconfig: {}\n`, /nothing after this/, 4],
+    ["an alias with no anchor", under("tags: *common"), /no anchor/, 3],
+    ["an alias of itself", under("tags: &self { a: *self }"), /nested deeper/],
+    ["aliases that expand without end", under("l0: &l0 x", ...laughs), /limit of 100000 values/],
+    ["nesting past the limit", under(`a: ${"[".repeat(5000)}${"]".repeat(5000)}`), /limit of 64 levels/],
+  ];
+  for (const [title, text, message, line] of unreadable) {
+    it(`cannot be read with ${title}`, () => {
+      assert.throws(
+        () => parse(text),
+        (error) => error instanceof YamlError && message.test(error.message) && error.line === (line ?? error.line),
+      );
+    });
+  }
+});
