@@ -46,8 +46,10 @@ function namesOf({ resource, clusterName, poolName }: Subject): string[] {
 }
 
 /** Of the exemptions that match, the one that lasts longest. It may have expired. */
-export function findExemption(exemptions: readonly Exemption[], rule: string, subject: Subject): Exemption | undefined {
+export function findExemption(exemptions: readonly Exemption[], subject: Subject): Exemption | undefined {
+  if (exemptions.length === 0) return undefined;
+  const names = namesOf(subject);
   return exemptions
-    .filter((entry) => entry.rule === rule && namesOf(subject).some((name) => matches(entry.resource, name)))
+    .filter((entry) => names.some((name) => matches(entry.resource, name)))
     .sort((a, b) => b.expires.localeCompare(a.expires))[0];
 }

@@ -1,5 +1,6 @@
 import type { ActiveRule } from "./config";
 import { type Exemption, findExemption } from "./exemptions";
+import { memoize } from "./memoize";
 import type { Subject } from "./model/cluster";
 import type { Estate } from "./model/estate";
 import { Interruption } from "./model/fields";
@@ -34,22 +35,25 @@ function sentence(clause: string): string {
   return `${startsWithWord ? clause.charAt(0).toUpperCase() + clause.slice(1) : clause}.`;
 }
 
-function failure(rule: Rule, fault: string): Outcome {
-  return { verdict: "fail", message: `${sentence(fault)} ${rule.remedy}` };
-}
-
-/** Undefined where the rule does not apply. */
-function evaluate(rule: Rule, subject: Subject, context: Context): Outcome | undefined {
-  if (subject.resource.external || (subject.resource.classic && !rule.classic)) return undefined;
-  try {
-    if (rule.appliesTo?.(subject, context) === false) return undefined;
-    const fault = rule.check(subject, context);
-    return fault === undefined ? { verdict: "pass", message: rule.summary } : failure(rule, fault);
-  } catch (error) {
-    if (!(error instanceof Interruption)) throw error;
-    if (error.verdict === "fail") return failure(rule, error.message);
-    return { verdict: "undecided", message: `Cannot tell: ${error.message}.` };
-  }
+/** Runs one rule on any number of subjects, wording each outcome once. It gives undefined where the rule does not apply. */
+function evaluatorOf(rule: Rule, context: Context): (subject: Subject) => Outcome | undefined {
+  const pass: Outcome = { verdict: "pass", message: rule.summary };
+  const failure = memoize((fault: string): Outcome => ({
+    verdict: "fail",
+    message: `${sentence(fault)} ${rule.remedy}`,
+  }));
+  const undecided = memoize((why: string): Outcome => ({ verdict: "undecided", message: `Cannot tell: ${why}.` }));
+  return (subject) => {
+    if (subject.resource.external || (subject.resource.classic && !rule.classic)) return undefined;
+    try {
+      if (rule.appliesTo?.(subject, context) === false) return undefined;
+      const fault = rule.check(subject, context);
+      return fault === undefined ? pass : failure(fault);
+    } catch (error) {
+      if (!(error instanceof Interruption)) throw error;
+      return error.verdict === "fail" ? failure(error.message) : undecided(error.message);
+    }
+  };
 }
 
 function applyExemption(outcome: Outcome, exemption: Exemption | undefined, today: string): Outcome {
@@ -63,11 +67,12 @@ function applyExemption(outcome: Outcome, exemption: Exemption | undefined, toda
 export function judge(estate: Estate, rules: readonly ActiveRule[], { today, exemptions }: Circumstances): Finding[] {
   const findings: Finding[] = [];
   for (const { rule, level, settings } of rules) {
-    const context = { today, settings, estate };
-    for (const subject of rule.judges.flatMap((kind) => estate.subjects(kind))) {
-      const outcome = evaluate(rule, subject, context);
+    const evaluate = evaluatorOf(rule, { today, settings, estate });
+    const ownExemptions = exemptions.filter((exemption) => exemption.rule === rule.name);
+    for (const subject of estate.subjects(rule.judges)) {
+      const outcome = evaluate(subject);
       if (!outcome) continue;
-      const exemption = outcome.verdict === "pass" ? undefined : findExemption(exemptions, rule.name, subject);
+      const exemption = outcome.verdict === "pass" ? undefined : findExemption(ownExemptions, subject);
       const { verdict, message } = applyExemption(outcome, exemption, today);
       const { resource, clusterName: cluster, poolName: pool } = subject;
       const { name: policy, peers } = rule;

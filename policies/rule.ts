@@ -64,27 +64,27 @@ export function defineRule<K extends keyof Subjects, S extends Settings>(rule: R
   return rule;
 }
 
-/** Runs each check, so that an unknown value in one does not hide what another finds. */
-export function allFaults(...checks: (() => Fault)[]): Fault {
-  const faults: string[] = [];
+/** Checks each item, so that an unknown value in one does not hide what is wrong with another. */
+export function faultsOfEach<Item>(items: readonly Item[], check: (item: Item) => Fault): Fault {
+  let faults: Set<string> | undefined;
   let undecided: Interruption | undefined;
-  for (const check of checks) {
+  for (const item of items) {
     try {
-      const fault = check();
-      if (fault) faults.push(fault);
+      const fault = check(item);
+      if (fault) (faults ??= new Set()).add(fault);
     } catch (error) {
       if (!(error instanceof Interruption)) throw error;
-      if (error.verdict === "fail") faults.push(error.message);
+      if (error.verdict === "fail") (faults ??= new Set()).add(error.message);
       else undecided ??= error;
     }
   }
-  if (faults.length > 0) return [...new Set(faults)].join("; ");
+  if (faults) return [...faults].join("; ");
   if (undecided) throw undecided;
   return undefined;
 }
 
-export function faultsOfEach<Item>(items: readonly Item[], check: (item: Item, index: number) => Fault): Fault {
-  return allFaults(...items.map((item, index) => () => check(item, index)));
+export function allFaults(...checks: (() => Fault)[]): Fault {
+  return faultsOfEach(checks, (check) => check());
 }
 
 /** Whether any holds. One that does settles it, whatever is unknown in the others. */

@@ -1,29 +1,36 @@
+import type { Finding } from "../../policies/judge";
+import { memoize } from "../../policies/memoize";
 import type { AuditedFile } from "./run";
 
-const FINDINGS_IN_A_WRITE = 1000;
+const BATCH_LENGTH = 64 * 1024;
 
-/** One finding a line, written in batches: a large estate has a hundred thousand. */
+/**
+ * One finding a line. A large estate has a hundred thousand, made of a few thousand different pieces, so each piece is
+ * encoded once: `JSON.stringify` on the whole takes longer than the rules do.
+ */
 export function printJsonReport(audited: readonly AuditedFile[], ok: boolean): void {
-  const quoted = new Map<unknown, string>();
-  const quote = (value: unknown) => {
-    let json = quoted.get(value);
-    if (json === undefined) quoted.set(value, (json = JSON.stringify(value ?? null)));
-    return json;
-  };
-  process.stdout.write(`{"ok":${ok},"findings":[`);
+  const quote = memoize((value: unknown) => JSON.stringify(value ?? null));
+  const startOfRule = (file: string, { policy, peers, level }: Finding) =>
+    JSON.stringify({ file, policy, peers, level }).slice(0, -1);
+  const place = memoize((resource: string) =>
+    memoize((cluster: string | undefined) => `,"resource":${quote(resource)},"cluster":${quote(cluster)},"pool":`),
+  );
+  const ending = memoize((verdict: string) =>
+    memoize((message: string) => `,${JSON.stringify({ verdict, message }).slice(1)}`),
+  );
+  let batch = `{"ok":${ok},"findings":[`;
   let separator = "\n";
   for (const { file, findings } of audited) {
-    for (let start = 0; start < findings.length; start += FINDINGS_IN_A_WRITE) {
-      let batch = "";
-      for (const one of findings.slice(start, start + FINDINGS_IN_A_WRITE)) {
-        batch +=
-          `${separator}{"policy":${quote(one.policy)},"peers":${quote(one.peers)},"file":${quote(file)},` +
-          `"resource":${quote(one.resource)},"cluster":${quote(one.cluster)},"pool":${quote(one.pool)},` +
-          `"verdict":"${one.verdict}","level":"${one.level}","message":${quote(one.message)}}`;
-        separator = ",\n";
-      }
+    let [policy, start] = ["", ""];
+    for (const finding of findings) {
+      if (finding.policy !== policy) [policy, start] = [finding.policy, startOfRule(file, finding)];
+      batch += separator + start + place(finding.resource)(finding.cluster) + quote(finding.pool);
+      batch += ending(finding.verdict)(finding.message);
+      separator = ",\n";
+      if (batch.length < BATCH_LENGTH) continue;
       process.stdout.write(batch);
+      batch = "";
     }
   }
-  process.stdout.write("\n]}\n");
+  process.stdout.write(`${batch}\n]}\n`);
 }

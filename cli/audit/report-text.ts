@@ -1,4 +1,5 @@
 import type { Finding } from "../../policies/judge";
+import { memoize } from "../../policies/memoize";
 import type { AuditedFile } from "./run";
 
 const STANDINGS = ["mandatory", "advisory", "undecided", "exempt", "pass"] as const;
@@ -8,49 +9,48 @@ function standingOf({ verdict, level }: Finding): (typeof STANDINGS)[number] {
 }
 
 /** A name in a file must not be able to move the cursor or forge a line. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, " ");
+const printable = memoize((text: string) => text.replace(/\p{Cc}/gu, " "));
+
+interface Line {
+  finding: Finding;
+  /** The pools, or other resources, that share the finding. */
+  parts: string[];
 }
 
-function groupBy(findings: readonly Finding[], keyOf: (finding: Finding) => string): Map<string, Finding[]> {
-  const groups = new Map<string, Finding[]>();
+/** Findings come rule by rule, so neighbouring pools with the same one can share a line. */
+function linesByCluster(findings: readonly Finding[]): Map<string, Line[]> {
+  const clusters = new Map<string, Line[]>();
   for (const finding of findings) {
-    const key = keyOf(finding);
-    const group = groups.get(key);
-    if (group) group.push(finding);
-    else groups.set(key, [finding]);
+    const { verdict, cluster = "", pool, resource, policy, message } = finding;
+    if (verdict === "pass") continue;
+    const lines = clusters.get(cluster) ?? [];
+    if (lines.length === 0) clusters.set(cluster, lines);
+    const parts = pool === undefined && resource === cluster ? [] : [pool ?? resource];
+    const last = lines.at(-1);
+    if (last?.finding.policy === policy && last.finding.message === message) last.parts.push(...parts);
+    else lines.push({ finding, parts });
   }
-  return groups;
+  return clusters;
 }
 
-/** Pools with the same finding share a line. */
-function linesOfCluster(findings: readonly Finding[]): string[] {
-  return STANDINGS.flatMap((standing) => {
-    const alike = groupBy(
-      findings.filter((finding) => standingOf(finding) === standing),
-      ({ policy, message }) => policy + message,
-    );
-    return [...alike.values()].flatMap((group) => {
-      const parts = group.flatMap(({ pool, resource, cluster }) => pool ?? (resource === cluster ? [] : resource));
-      const where = parts.length > 0 ? ` (${parts.join(", ")})` : "";
-      return group.slice(0, 1).map(({ policy, message }) => `  ${standing.padEnd(9)}  ${policy}${where}: ${message}`);
-    });
-  });
+function format({ finding, parts }: Line): string {
+  const where = parts.length > 0 ? ` (${parts.map(printable).join(", ")})` : "";
+  return `  ${standingOf(finding).padEnd(9)}  ${finding.policy}${where}: ${printable(finding.message)}\n`;
 }
 
 export function toText(audited: readonly AuditedFile[], ok: boolean): string {
   const counts = { mandatory: 0, advisory: 0, undecided: 0, exempt: 0, pass: 0 };
-  const lines = audited.flatMap(({ file, findings }) => {
+  const rank = ({ finding }: Line) => STANDINGS.indexOf(standingOf(finding));
+  let text = "";
+  for (const { file, findings } of audited) {
     for (const finding of findings) counts[standingOf(finding)]++;
-    const reported = findings.filter(({ verdict }) => verdict !== "pass");
-    return [...groupBy(reported, ({ cluster }) => cluster ?? "")].flatMap(([cluster, ofCluster]) => [
-      cluster === "" ? file : `${file}: ${cluster}`,
-      ...linesOfCluster(ofCluster),
-      "",
-    ]);
-  });
-  const summary =
-    `${ok ? "Passed" : "Failed"}: ${counts.mandatory} mandatory and ${counts.advisory} advisory violations; ` +
-    `${counts.undecided} undecided, ${counts.exempt} exempt, ${counts.pass} passed.`;
-  return `${[...lines.map(printable), summary].join("\n")}\n`;
+    for (const [cluster, lines] of linesByCluster(findings)) {
+      lines.sort((a, b) => rank(a) - rank(b));
+      text += `${printable(cluster === "" ? file : `${file}: ${cluster}`)}\n${lines.map(format).join("")}\n`;
+    }
+  }
+  return (
+    `${text}${ok ? "Passed" : "Failed"}: ${counts.mandatory} mandatory and ${counts.advisory} advisory violations; ` +
+    `${counts.undecided} undecided, ${counts.exempt} exempt, ${counts.pass} passed.\n`
+  );
 }

@@ -1,3 +1,4 @@
+import { memoize } from "../memoize";
 import { Cluster, Pool, type Subject } from "./cluster";
 import { cannotTell, Fields, UNKNOWN } from "./fields";
 import type { Kind, Resource } from "./resource";
@@ -86,7 +87,11 @@ export class Estate {
     return this.byKind.get(kind) ?? [];
   }
 
-  subjects(kind: Kind): readonly Subject[] {
+  subjects(kinds: readonly Kind[]): readonly Subject[] {
+    return ([] as Subject[]).concat(...kinds.map((kind) => this.subjectsOfKind(kind)));
+  }
+
+  private subjectsOfKind(kind: Kind): readonly Subject[] {
     if (kind === "cluster") return this.clusters;
     if (kind === "pool") return this.pools;
     const clusterName = this.clusters.length === 1 ? this.clusters[0]?.clusterName : undefined;
@@ -99,7 +104,7 @@ export class Estate {
   }
 
   /** The resource that an Azure ID names, if it is here. */
-  findById(id: string): Resource | undefined {
+  readonly findById = memoize((id: string): Resource | undefined => {
     const [, group, type = "", name, childType, childName] = ID_TAIL.exec(id) ?? [];
     const kind = KINDS_BY_ID_SEGMENT[(childType ?? type).toLowerCase()];
     const candidates = kind ? this.named(kind, childName ?? name ?? "", group) : [];
@@ -107,7 +112,7 @@ export class Estate {
       candidates.find((other) => other.id?.toLowerCase() === id.toLowerCase()) ??
       candidates.find((other) => childName === undefined || agree(other.parentName, name))
     );
-  }
+  });
 
   /** The cluster, network or identity that a child resource belongs to, if it is here. */
   parentOf(child: Resource, kind: Kind): Resource | undefined {

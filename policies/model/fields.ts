@@ -1,3 +1,5 @@
+import { memoize } from "../memoize";
+
 /** Stands for a value that is not known yet. It is the engine's own marker for an unknown string. */
 export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
@@ -29,22 +31,27 @@ export function isObject(value: unknown): value is Json {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+function isKnownText(value: unknown): value is string {
+  return typeof value === "string" && value !== UNKNOWN && value !== "";
+}
+
+const lowerCase = memoize((key: string) => key.toLowerCase());
+const keysOf = memoize((path: string) => (path === "" ? [] : path.split(".")));
+/** How each key was last found spelt. A file spells it one way throughout. */
+const spellings = new Map<string, string>();
+
 /** A property in any letter case: ARM ignores case, and each of Azure's tools spells keys its own way. */
 export function property(object: Json, key: string): unknown {
   const exact = object[key];
   if (exact !== undefined) return exact;
+  const spelling = spellings.get(key);
+  if (spelling !== undefined && object[spelling] !== undefined) return object[spelling];
   for (const other in object) {
-    if (other.length === key.length && other.toLowerCase() === key.toLowerCase()) return object[other];
+    if (other.length !== key.length || lowerCase(other) !== lowerCase(key)) continue;
+    spellings.set(key, other);
+    return object[other];
   }
   return undefined;
-}
-
-const keysByPath = new Map<string, string[]>();
-
-function keysOf(path: string): string[] {
-  let keys = keysByPath.get(path);
-  if (!keys) keysByPath.set(path, (keys = path === "" ? [] : path.split(".")));
-  return keys;
 }
 
 /**
@@ -70,7 +77,7 @@ export class Fields {
   /** The text, or undefined where it is absent or unknown. For labelling and linking, never for a verdict. */
   known(path: string): string | undefined {
     const value = this.peek(path);
-    return typeof value === "string" && value !== UNKNOWN && value !== "" ? value : undefined;
+    return isKnownText(value) ? value : undefined;
   }
 
   /** Whether there is a value. One that is not known yet counts, so use this only for IDs and the like. */
@@ -118,6 +125,8 @@ export class Fields {
   }
 
   texts(path: string): string[] {
+    const value = this.read(path);
+    if (Array.isArray(value) && value.every(isKnownText)) return value;
     return this.items(path).flatMap((item) => item.text() ?? []);
   }
 

@@ -1,9 +1,11 @@
 import { parseRange, type Range, toRange } from "../../catalog/cidr";
+import { memoize } from "../memoize";
 import type { Cluster, Pool } from "./cluster";
 import type { Estate } from "./estate";
 import { cannotTell, type Fields, malformed } from "./fields";
 import type { Resource } from "./resource";
 
+export const readRange = memoize(parseRange);
 const DEFAULT_SERVICE_RANGE = toRange("10.0.0.0/16");
 const DEFAULT_POD_RANGE = toRange("10.244.0.0/16");
 
@@ -26,10 +28,11 @@ export function maxPodsOf(pool: Pool): number {
 
 /** The IPv4 ranges in a field and in its plural twin, which dual-stack clusters use. */
 function rangesAt(fields: Fields, single: string, plural: string): Range[] {
-  const texts = new Set([fields.text(single) ?? [], fields.texts(plural)].flat());
-  return [...texts]
+  const first = fields.text(single);
+  const others = fields.texts(plural).filter((text) => text !== first);
+  return (first === undefined ? others : [first, ...others])
     .filter((text) => !text.includes(":"))
-    .map((text) => parseRange(text) ?? malformed(single, "a range such as 10.0.0.0/16"));
+    .map((text) => readRange(text) ?? malformed(single, "a range such as 10.0.0.0/16"));
 }
 
 export function serviceRangeOf({ fields }: Cluster): Range {

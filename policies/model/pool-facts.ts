@@ -33,13 +33,23 @@ const READERS: { [Key in keyof PoolFacts]-?: (fields: Fields, key: string) => Po
   enableEncryptionAtHost: flag,
 };
 
-const READ_ON_DEMAND: ProxyHandler<Fields> = { get: (fields, key: keyof PoolFacts) => READERS[key](fields, key) };
+/** A pool's fields as the catalog's rules take them, each read only when it is asked for. */
+class FactsOnDemand {
+  constructor(readonly fields: Fields) {}
+}
+for (const [key, read] of Object.entries(READERS)) {
+  Object.defineProperty(FactsOnDemand.prototype, key, {
+    get(this: FactsOnDemand) {
+      return read(this.fields, key);
+    },
+  });
+}
 
 /** Runs one of the catalog's pool rules, which then meets an unknown value only if it needs that value. */
 export function catalogFault(pool: Pool, rule: (facts: PoolFacts) => Iterable<PoolFault>): string | undefined {
   const faults = new Set<Fault>();
   try {
-    for (const { message } of rule(new Proxy(pool.fields, READ_ON_DEMAND) as PoolFacts)) {
+    for (const { message } of rule(new FactsOnDemand(pool.fields) as PoolFacts)) {
       faults.add(withoutRemedy(message));
     }
   } catch (error) {

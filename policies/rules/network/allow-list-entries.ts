@@ -1,7 +1,6 @@
-import { parseRange } from "../../../catalog/cidr";
 import { MAX_AUTHORIZED_RANGES } from "../../../catalog/network";
 import type { Fields } from "../../model/fields";
-import { allowListOf } from "../../model/network";
+import { allowListOf, readRange } from "../../model/network";
 import { allFaults, defineRule, type Fault, faultsOfEach, unless } from "../../rule";
 
 /** Names an entry by its place, because an organisation's addresses may be a secret. */
@@ -9,7 +8,7 @@ function entryFault(entry: Fields, listLength: number): Fault {
   const text = entry.text() ?? "";
   // IPv6 ranges and service tags, such as AzureDevOps, are not checked.
   if (/^[a-z]|:/i.test(text)) return undefined;
-  const range = parseRange(text);
+  const range = readRange(text);
   if (!range) return `${entry.pathTo()} is not an address or a range`;
   if (range.hasHostBits) return `${entry.pathTo()} does not start at its network address`;
   return unless(range.last > 0 || listLength === 1, `${entry.pathTo()} closes the API server, so it must stand alone`);

@@ -1,5 +1,5 @@
-import { coveredAddresses, parseRange } from "../../../catalog/cidr";
-import { allowListOf } from "../../model/network";
+import { coveredAddresses } from "../../../catalog/cidr";
+import { allowListOf, readRange } from "../../model/network";
 import { defineRule, unless } from "../../rule";
 
 export default defineRule({
@@ -31,7 +31,7 @@ export default defineRule({
     if (entries.length === 0) return "the API server is public and has no allow-list";
     // Entries that are known can settle it, whatever the others turn out to be.
     const known = entries.flatMap((entry) => entry.known("") ?? []);
-    const admitted = coveredAddresses(known.flatMap((text) => parseRange(text.trim()) ?? []));
+    const admitted = coveredAddresses(known.flatMap((text) => readRange(text.trim()) ?? []));
     if (admitted === 2 ** 32 || known.includes("::/0")) return "the allow-list admits everyone";
     if (admitted > settings.maxAddresses)
       return `the allow-list admits ${admitted} addresses, and the limit is ${settings.maxAddresses}`;

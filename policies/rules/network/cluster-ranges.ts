@@ -1,13 +1,13 @@
-import { formatRange, overlaps, parseRange } from "../../../catalog/cidr";
+import { formatRange, overlaps } from "../../../catalog/cidr";
 import { dnsServiceAddressFault, reservedRangeFault, serviceRangeFault } from "../../../catalog/network";
 import type { Cluster } from "../../model/cluster";
 import { malformed } from "../../model/fields";
-import { podRangeOf, serviceRangeOf } from "../../model/network";
+import { podRangeOf, readRange, serviceRangeOf } from "../../model/network";
 import { allFaults, defineRule, type Fault, unless, withoutRemedy } from "../../rule";
 
 function dnsFault(cluster: Cluster): Fault {
   const path = "networkProfile.dnsServiceIP";
-  const address = parseRange(cluster.fields.text(path) ?? "10.0.0.10") ?? malformed(path, "an address");
+  const address = readRange(cluster.fields.text(path) ?? "10.0.0.10") ?? malformed(path, "an address");
   return dnsServiceAddressFault(address, serviceRangeOf(cluster));
 }
 
