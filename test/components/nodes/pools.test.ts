@@ -183,7 +183,7 @@ describe("pool names", () => {
           ({ properties }) => properties.nodeLabels["lnrs.io/node-group"] === name,
         );
         const total = (bound: "minCount" | "maxCount") =>
-          pools.reduce((sum, { properties }) => sum + (properties[bound] ?? properties.count), 0);
+          pools.reduce((sum, { properties }) => sum + (properties[bound] ?? properties.count ?? NaN), 0);
         assert.deepEqual([total("minCount"), total("maxCount")], [minCapacity, maxCapacity]);
       }
     });
