@@ -1,0 +1,60 @@
+# Publishes the policy pack to Pulumi Cloud and enables it for an organisation. See docs/policies.md.
+# It is skipped until the repository variable PULUMI_ORGANIZATION is set.
+name: Publish policies
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+    inputs:
+      publish:
+        description: Publish this version first. Leave it off to apply a changed configuration to the latest one.
+        type: boolean
+        default: false
+
+permissions: {}
+
+concurrency:
+  group: publish-policies
+
+jobs:
+  publish:
+    if: vars.PULUMI_ORGANIZATION != ''
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    environment: policies
+    permissions:
+      contents: read
+      # Exchanged for a short-lived Pulumi token, so that none is stored.
+      id-token: write
+    env:
+      ORGANIZATION: ${{ vars.PULUMI_ORGANIZATION }}
+      POLICY_CONFIG: ${{ vars.POLICY_CONFIG || 'policies/profiles/baseline.json' }}
+      POLICY_GROUP: ${{ vars.POLICY_GROUP }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+          package-manager-cache: false
+      - run: npm ci --ignore-scripts
+      - run: npm run build
+      # The engine passes over a misspelt rule name, and a wrong exemption would stop every stack.
+      - name: Check the configuration
+        run: node dist/cli/main.js plan stacks/Pulumi.dev.yaml --config "$POLICY_CONFIG" > /dev/null || [ $? -eq 1 ]
+      - uses: pulumi/actions@v6
+      - uses: pulumi/auth-actions@v1
+        with:
+          organization: ${{ vars.PULUMI_ORGANIZATION }}
+          requested-token-type: urn:pulumi:token-type:access_token:organization
+          scope: admin
+      - name: Publish
+        if: github.event_name == 'push' || inputs.publish
+        working-directory: dist/policies
+        run: pulumi policy publish "$ORGANIZATION"
+      - name: Enable
+        run: >-
+          pulumi policy enable "$ORGANIZATION/aks-platform" latest
+          --config "$POLICY_CONFIG" --policy-group "$POLICY_GROUP"
