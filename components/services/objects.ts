@@ -1,5 +1,4 @@
-import { CustomResource } from "@pulumi/kubernetes/apiextensions/customResource";
-import type * as pulumi from "@pulumi/pulumi";
+import * as pulumi from "@pulumi/pulumi";
 import { inCluster, type Needs, platformLabel, type ServiceContext } from "./context";
 
 /** A Kubernetes object as YAML would have it, except that its namespace may be one that we create. */
@@ -15,20 +14,28 @@ export interface Manifest {
   [field: string]: unknown;
 }
 
+export interface ObjectOptions extends pulumi.CustomResourceOptions {
+  /** The object is another's: only the given fields are ours, and only they are ever removed. */
+  patch?: boolean;
+}
+
 /** An object of any kind. One class serves them all, since each of the SDK's own would add to the time to load. */
-export class KubernetesObject extends CustomResource {
+export class KubernetesObject extends pulumi.CustomResource {
   declare readonly status: pulumi.Output<unknown>;
+  /** Of a Secret or a ConfigMap. */
+  declare readonly data: pulumi.Output<Record<string, string> | undefined>;
   /** Its identity in Kubernetes, as plain text. */
   readonly ref: { apiVersion: string; kind: string; name: string; namespace: string | undefined };
 
-  constructor(context: ServiceContext, manifest: Manifest, needs: Needs, opts?: pulumi.CustomResourceOptions) {
+  constructor(context: ServiceContext, manifest: Manifest, needs: Needs, { patch, ...opts }: ObjectOptions) {
     const { apiVersion, kind, metadata } = manifest;
     const home = typeof metadata.namespace === "object" ? metadata.namespace : undefined;
     const namespace = home?.ref.name ?? (metadata.namespace as string | undefined);
-    const labels = { ...platformLabel(context.settings), ...metadata.labels };
+    const labels = patch ? metadata.labels : { ...platformLabel(context.settings), ...metadata.labels };
     super(
+      `kubernetes:${apiVersion === "v1" ? "core/v1" : apiVersion}:${kind}${patch ? "Patch" : ""}`,
       [context.name, namespace, metadata.name].filter(Boolean).join("-"),
-      { ...manifest, metadata: { ...metadata, namespace, labels }, status: undefined },
+      { status: undefined, data: undefined, ...manifest, metadata: { ...metadata, namespace, labels } },
       {
         ...inCluster(context, [home, ...needs]),
         ...(kind === "Secret" && { additionalSecretOutputs: ["data", "stringData"] }),
@@ -46,7 +53,7 @@ export function createObject(
   context: ServiceContext,
   manifest: Manifest,
   needs: Needs = [],
-  opts?: pulumi.CustomResourceOptions,
+  opts: ObjectOptions = {},
 ): KubernetesObject {
   const object = new KubernetesObject(context, manifest, needs, opts);
   context.created.objects.push(object);
