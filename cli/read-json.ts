@@ -6,14 +6,23 @@ export function readJsonFile(file: string, limitMiB: number): unknown {
   return parseJson(readUserFile(file, limitMiB), file);
 }
 
-/** Comments and trailing commas are allowed, as ARM allows them in templates. */
+const STRING_OR_COMMENT = /"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+
+/** Puts each template expression on one line. Every character keeps its offset. */
+function joinExpressions(text: string): string {
+  return text.replace(STRING_OR_COMMENT, (token) =>
+    /^"\[[^]*\]"$/.test(token) ? token.replace(/[\t\r\n]/g, " ") : token,
+  );
+}
+
+/** As in ARM's templates, comments, trailing commas and expressions over several lines are allowed. */
 export function parseJson(text: string, file: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
     // The lenient parser is slower, but it says where a mistake is without quoting the text around it.
     const errors: ParseError[] = [];
-    const value: unknown = parse(text, errors, { allowTrailingComma: true });
+    const value: unknown = parse(joinExpressions(text), errors, { allowTrailingComma: true });
     const [first] = errors;
     if (!first) return value;
     const lines = text.slice(0, first.offset).split("\n");

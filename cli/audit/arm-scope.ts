@@ -67,8 +67,8 @@ export class Scope {
 
   /** A scope for each turn of a loop. Undefined when the count is not known. */
   turnsOf(loop: Json, isResourceLoop: boolean): Scope[] | undefined {
-    const count = this.resolve(property(loop, "count"));
-    if (typeof count !== "number") return undefined;
+    const count = Number(this.resolve(property(loop, "count")));
+    if (!Number.isInteger(count)) return undefined;
     if (count > MAX_COPIES) throw new CannotRun(`a copy loop has ${count} turns, and ARM's limit is ${MAX_COPIES}`);
     return Array.from({ length: count }, (_, index) => {
       const indexes = {

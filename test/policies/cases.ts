@@ -391,6 +391,7 @@ const POOLS: Record<string, Cases> = {
     pass: [pool({ agentPoolName: "twelveletter" }), pool(windows)],
     fail: [
       ["12 at most", pool({ agentPoolName: "my-pool" })],
+      ["12 at most", cluster({ agentPoolProfiles: [{ mode: "System" }] })],
       ["6 at most", pool({ ...windows, agentPoolName: "windows" })],
     ],
   },

@@ -12,7 +12,7 @@ export default defineRule({
   judges: ["cluster"],
   check({ fields, resource }) {
     // It is on by default now, but was off by default in the first API versions.
-    const isOnByDefault = (resource.apiVersion ?? "2020") >= "2020";
+    const isOnByDefault = !/^201\d-/.test(resource.apiVersion ?? "");
     return unless(fields.flag("enableRBAC") ?? isOnByDefault, "Kubernetes RBAC is off");
   },
 });

@@ -11,7 +11,8 @@ export default defineRule({
   peers: [],
   judges: ["pool"],
   classic: true,
-  appliesTo: ({ name }) => name !== undefined,
+  // Pulumi makes up a name for a separate pool that has none.
+  appliesTo: ({ name, isInline }) => isInline || name !== undefined,
   // A name that is short enough for Windows is legal on either system.
   check: (pool) => poolNameFault(pool.name ?? "", true) && poolNameFault(pool.name ?? "", pool.isWindows),
 });

@@ -170,9 +170,10 @@ describe("audit of templates", () => {
     assert.equal(verdict(audit(template([armCluster("[parameters('all')]")])), "local-accounts"), "undecided");
   });
 
-  it("reads comments, trailing commas, a byte-order mark and Windows line ends", () => {
+  it("reads comments, trailing commas, broken lines, a byte-order mark and Windows line ends", () => {
     const text = readFileSync(TEMPLATE_FILE, "utf8")
-      .replace("{", "\uFEFF// AKS\n{ /* x */")
+      .replace("{", '\uFEFF// The "AKS\n{ /* x */')
+      .replace("[not(", "[not(\n\t")
       .replace(/\]\n\}/, "],\n}");
     assert.deepEqual(auditFile(scratchFile("t.json", text.replaceAll("\n", "\r\n"))), auditFile(TEMPLATE_FILE));
   });
