@@ -19,6 +19,8 @@ export interface Finding {
   /** Azure's names. */
   cluster: string | undefined;
   pool: string | undefined;
+  /** Tells apart two clusters of one name. */
+  clusterUrn: string | undefined;
   message: string;
 }
 
@@ -85,6 +87,7 @@ export function judge(estate: Estate, rules: readonly ActiveRule[], { today, exe
         resource: resource.label,
         cluster,
         pool,
+        clusterUrn: subject.cluster?.resource.urn,
         message,
       });
     }

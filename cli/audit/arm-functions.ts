@@ -17,6 +17,15 @@ function sizeOf(value: unknown): number | undefined {
   return isObject(value) ? Object.keys(value).length : value === null ? 0 : undefined;
 }
 
+/** Objects merge deeply, the later winning. Text in the later one may be unresolved, and replaces whatever it meets. */
+function merge(earlier: unknown, later: unknown): unknown {
+  if (!isObject(later) || earlier === undefined) return later;
+  // What an unresolved object holds is not known, so neither is the sum.
+  if (!isObject(earlier)) return isText(earlier) ? earlier : later;
+  const merged = Object.entries(later).map(([key, value]) => [key, merge(memberOf(earlier, key), value)] as const);
+  return { ...earlier, ...Object.fromEntries(merged) };
+}
+
 /** The subscription is left out, as nothing in a template tells it. */
 export function resourceId(...args: unknown[]): string | undefined {
   const at = args.findIndex((arg) => isText(arg) && /^microsoft\.\w+\//i.test(arg));
@@ -54,6 +63,11 @@ export const DECIDING_FUNCTIONS = new Map<string, TemplateFunction>(
     and: (...args) => args.every(Boolean),
     or: (...args) => args.some(Boolean),
     equals: (a, b) => isDeepStrictEqual(a, b),
+    greater: (a, b) => (typeof a === "number" && typeof b === "number" ? a > b : undefined),
+    less: (a, b) => (typeof a === "number" && typeof b === "number" ? a < b : undefined),
+    contains: (holder, key) => (isObject(holder) ? memberOf(holder, key) !== undefined : undefined),
+    union: (...args) => (args.every(isObject) ? args.reduce<unknown>(merge, {}) : undefined),
+    array: (value) => (Array.isArray(value) ? (value as unknown[]) : [value]),
     empty: (value) => sizeOf(value) === 0,
     length: sizeOf,
     bool: (value) => ["true", "1"].includes(String(value).toLowerCase()),

@@ -21,11 +21,11 @@ interface Line {
 function linesByCluster(findings: readonly Finding[]): Map<string, Line[]> {
   const clusters = new Map<string, Line[]>();
   for (const finding of findings) {
-    const { verdict, cluster = "", pool, resource, policy, message } = finding;
+    const { verdict, urn, clusterUrn = "", pool, resource, policy, message } = finding;
     if (verdict === "pass") continue;
-    const lines = clusters.get(cluster) ?? [];
-    if (lines.length === 0) clusters.set(cluster, lines);
-    const parts = pool === undefined && resource === cluster ? [] : [pool ?? resource];
+    const lines = clusters.get(clusterUrn) ?? [];
+    if (lines.length === 0) clusters.set(clusterUrn, lines);
+    const parts = pool === undefined && urn === clusterUrn ? [] : [pool ?? resource];
     const last = lines.at(-1);
     if (last?.finding.policy === policy && last.finding.message === message) last.parts.push(...parts);
     else lines.push({ finding, parts });
@@ -44,9 +44,12 @@ export function toText(audited: readonly AuditedFile[], ok: boolean): string {
   let text = "";
   for (const { file, findings } of audited) {
     for (const finding of findings) counts[standingOf(finding)]++;
-    for (const [cluster, lines] of linesByCluster(findings)) {
+    for (const [urn, lines] of linesByCluster(findings)) {
+      // Names repeat across subscriptions, so a running cluster is given with its ID.
+      const id = urn.startsWith("/subscriptions/") ? ` (${urn})` : "";
+      const heading = urn === "" ? file : `${file}: ${lines[0]?.finding.cluster ?? ""}${id}`;
       lines.sort((a, b) => rank(a) - rank(b));
-      text += `${printable(cluster === "" ? file : `${file}: ${cluster}`)}\n${lines.map(format).join("")}\n`;
+      text += `${printable(heading)}\n${lines.map(format).join("")}\n`;
     }
   }
   return (

@@ -12,6 +12,8 @@ export interface Subject {
   /** Azure's names for the cluster and the pool that it is or belongs to, as far as they are known. */
   readonly clusterName: string | undefined;
   readonly poolName: string | undefined;
+  /** The cluster that it is or belongs to, where that is in sight. */
+  readonly cluster: Cluster | undefined;
 }
 
 function knownName(name: string | undefined): string | undefined {
@@ -32,6 +34,7 @@ export class Cluster implements Subject {
   readonly fields: Fields;
   readonly clusterName: string;
   readonly poolName = undefined;
+  readonly cluster = this;
   /** Those of its pools, inline and separate, that could be listed. A rule that needs them all reads `pools`. */
   readonly listedPools: Pool[] = [];
   readonly attached: Resource[] = [];
@@ -91,7 +94,6 @@ export class Cluster implements Subject {
 }
 
 export class Pool implements Subject {
-  /** The cluster that it belongs to, where that is in sight. */
   cluster: Cluster | undefined;
   readonly poolName: string;
   readonly isInline: boolean;

@@ -94,8 +94,9 @@ export class Estate {
   private subjectsOfKind(kind: Kind): readonly Subject[] {
     if (kind === "cluster") return this.clusters;
     if (kind === "pool") return this.pools;
-    const clusterName = this.clusters.length === 1 ? this.clusters[0]?.clusterName : undefined;
-    return this.all(kind).map((resource) => ({ resource, fields: resource.fields, clusterName, poolName: undefined }));
+    const cluster = this.clusters.length === 1 ? this.clusters[0] : undefined;
+    const place = { cluster, clusterName: cluster?.clusterName, poolName: undefined };
+    return this.all(kind).map((resource) => ({ resource, fields: resource.fields, ...place }));
   }
 
   /** The resources that one of a resource's top-level fields was computed from. */

@@ -33,7 +33,7 @@ describe("aks-platform audit", () => {
         policy: "kubernetes-rbac",
         peers: ["Azure.AKS.UseRBAC", "CKV_AZURE_5", "AZU-0042", "azure-policy:ac4a19c2"],
         file: SHOWN_FILE,
-        resource: "shop-aks-1",
+        resource: SHOWN.id,
         cluster: "shop-aks-1",
         pool: null,
         verdict: "pass",

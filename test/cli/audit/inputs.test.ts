@@ -147,6 +147,18 @@ describe("audit of templates", () => {
     assert.deepEqual(new Set(module(undefined).map(({ cluster }) => cluster)), new Set(["aks-1"]));
   });
 
+  it("merges properties that are built up with union", () => {
+    const variables = {
+      base: { aadProfile: { managed: true }, enableRBAC: true },
+      more: { aadProfile: { enableAzureRBAC: true }, enableRBAC: false },
+    };
+    const findings = audit(template([armCluster("[union(variables('base'), variables('more'))]")], { variables }));
+    assert.deepEqual(
+      ["entra-id", "azure-rbac", "kubernetes-rbac"].map((rule) => verdict(findings, rule)),
+      ["pass", "pass", "fail"],
+    );
+  });
+
   it("is undecided on whatever it cannot work out", () => {
     const variables = { loop: "[variables('loop')]", open: { a: "[parameters('p')]" } };
     const expressions = [
