@@ -1,5 +1,6 @@
 import type { Finding } from "../../policies/judge";
 import { memoize } from "../../policies/memoize";
+import { isUnresolved } from "./arm-scope";
 import type { AuditedFile } from "./run";
 
 const BATCH_LENGTH = 64 * 1024;
@@ -12,8 +13,8 @@ export function printJsonReport(audited: readonly AuditedFile[], ok: boolean): v
   const quote = memoize((value: unknown) => JSON.stringify(value ?? null));
   const startOfRule = (file: string, { policy, peers, level }: Finding) =>
     JSON.stringify({ file, policy, peers, level }).slice(0, -1);
-  const place = memoize((urn: string) =>
-    memoize((cluster: string | undefined) => `,"resource":${quote(urn)},"cluster":${quote(cluster)},"pool":`),
+  const place = memoize((resource: string) =>
+    memoize((cluster: string | undefined) => `,"resource":${quote(resource)},"cluster":${quote(cluster)},"pool":`),
   );
   const ending = memoize((verdict: string) =>
     memoize((message: string) => `,${JSON.stringify({ verdict, message }).slice(1)}`),
@@ -24,7 +25,8 @@ export function printJsonReport(audited: readonly AuditedFile[], ok: boolean): v
     let [policy, start] = ["", ""];
     for (const finding of findings) {
       if (finding.policy !== policy) [policy, start] = [finding.policy, startOfRule(file, finding)];
-      batch += separator + start + place(finding.urn)(finding.cluster) + quote(finding.pool);
+      const resource = isUnresolved(finding.urn) ? finding.resource : finding.urn;
+      batch += separator + start + place(resource)(finding.cluster) + quote(finding.pool);
       batch += ending(finding.verdict)(finding.message);
       separator = ",\n";
       if (batch.length < BATCH_LENGTH) continue;
