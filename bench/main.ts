@@ -5,10 +5,12 @@ import { ensureBuilt } from "../scripts/build.js";
 import { benchAudit } from "./audit";
 import { benchFolder, type Benchmark, type Row, timeNode } from "./measure";
 import { benchPlan } from "./plan";
+import { benchValidateCluster } from "./validate-cluster";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   plan: benchPlan,
   audit: benchAudit,
+  "validate-cluster": benchValidateCluster,
 };
 
 function cells({ work, seconds, mebibytes, target }: Row): string[] {

@@ -4,6 +4,7 @@ import { version } from "../package.json";
 import { auditCommand } from "./audit/command";
 import { CannotRun, ExitStatus, printJson } from "./outcome";
 import { planCommand } from "./plan/command";
+import { validateClusterCommand } from "./validate-cluster/command";
 
 const program = new Command("aks-platform")
   .description("Checks AKS stack files, changes and clusters. It needs no Azure account.")
@@ -14,6 +15,7 @@ const program = new Command("aks-platform")
 // Each sub-command declares its options here and loads its work only when it runs, so `--help` loads no SDK.
 program.addCommand(planCommand().copyInheritedSettings(program));
 program.addCommand(auditCommand().copyInheritedSettings(program));
+program.addCommand(validateClusterCommand().copyInheritedSettings(program));
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError && error.exitCode === 0) return;

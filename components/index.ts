@@ -12,3 +12,4 @@ export { CoreServices, type CoreServicesArgs, type CoreServicesOutputs } from ".
 export type * from "./settings/args.gen";
 export { type Problem, SettingsError } from "./settings/problems";
 export { stackSettings } from "./stack-file/stack-settings";
+export * from "./validation";

@@ -3,6 +3,7 @@ import http from "node:http";
 import https from "node:https";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
+import { createAgent } from "./agent";
 import { ConnectionError } from "./connection-error";
 import { type Connection, type Kubeconfig, resolveConnection } from "./kubeconfig";
 import { type Credential, logIn, readPem } from "./login";
@@ -24,31 +25,31 @@ export interface ApiResponse {
   body: unknown;
 }
 
-/** Enough connections to hide a distant server's latency, and few enough that their handshakes stay cheap. */
-const AGENT_OPTIONS = { keepAlive: true, maxSockets: 8, timeout: 5000 };
-
 /** Sends requests to one Kubernetes API server. Idle connections do not keep the process alive. */
 export class ApiClient {
   private readonly connection: Connection;
   private readonly timeoutMs: number;
   private readonly certificateAuthority: Buffer | undefined;
-  private readonly agent: http.Agent;
+  private agent: Promise<http.Agent> | undefined;
   private login: Promise<Credential> | undefined;
 
   /** @throws ConnectionError of kind `kubeconfig`. */
   constructor({ kubeconfig, context, timeoutMs = 20_000 }: ApiClientOptions) {
     this.connection = resolveConnection(kubeconfig, context);
     this.timeoutMs = timeoutMs;
-    const { cluster, server } = this.connection;
-    const { folder, "certificate-authority-data": data, "certificate-authority": file } = cluster;
+    const { folder, "certificate-authority-data": data, "certificate-authority": file } = this.connection.cluster;
     this.certificateAuthority = readPem(folder, data, file);
-    this.agent = new (server.protocol === "https:" ? https : http).Agent(AGENT_OPTIONS);
   }
 
   /** The server's address, less any user name and password. */
   get server(): string {
     const { origin, pathname } = this.connection.server;
     return origin + pathname.replace(/\/+$/, "");
+  }
+
+  /** The context's namespace. */
+  get namespace(): string {
+    return this.connection.namespace;
   }
 
   /**
@@ -92,7 +93,7 @@ export class ApiClient {
     const isSecure = server.protocol === "https:";
     const request = (isSecure ? https : http).request(this.server + path, {
       ...options,
-      agent: this.agent,
+      agent: await (this.agent ??= createAgent(server, cluster["proxy-url"])),
       ca: this.certificateAuthority,
       cert,
       key,

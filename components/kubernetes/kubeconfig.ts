@@ -52,7 +52,9 @@ const userSchema = z.object({
 
 const kubeconfigSchema = z.object({
   "current-context": name.nullish(),
-  contexts: z.array(z.object({ name, context: z.object({ cluster: name, user: name.nullish() }) })).nullish(),
+  contexts: z
+    .array(z.object({ name, context: z.object({ cluster: name, user: name.nullish(), namespace: name.nullish() }) }))
+    .nullish(),
   clusters: z.array(z.object({ name, cluster: clusterSchema.nullish() })).nullish(),
   users: z.array(z.object({ name, user: userSchema.nullish() })).nullish(),
 });
@@ -62,6 +64,7 @@ export type LoginPlugin = z.infer<typeof execSchema>;
 /** What one context says. Each `folder` is the one that the entry's file names are relative to. */
 export interface Connection {
   server: URL;
+  namespace: string;
   cluster: z.infer<typeof clusterSchema> & { folder: string };
   user: z.infer<typeof userSchema> & { folder: string };
 }
@@ -123,5 +126,5 @@ export function resolveConnection(kubeconfig: Kubeconfig, contextName?: string):
   if (!server || !["https:", "http:"].includes(server.protocol)) {
     refuse(`the server of the cluster "${context.cluster}" is not an address that starts with https://`);
   }
-  return { server, cluster, user: user ?? { folder: cluster.folder } };
+  return { server, namespace: context.namespace || "default", cluster, user: user ?? { folder: cluster.folder } };
 }

@@ -1,0 +1,51 @@
+import { PRODUCTS } from "../catalog/requirements";
+import { EVERYTHING } from "../test/components/validation/installations";
+import { deployment, namespace, node, put } from "../test/components/validation/objects";
+import { ApiServer } from "../test/sandbox/api-server";
+import type { KubeObject } from "../test/sandbox/kube-client";
+import { type Benchmark, COMMAND, picker, type Row, timeNode } from "./measure";
+
+type Pick = ReturnType<typeof picker>;
+const NAMESPACES = Array.from({ length: 50 }, (_, index) => `team-${index}`);
+
+/** A real node lists its 50 largest images, which is most of its size. */
+function realNode(index: number, pick: Pick): KubeObject {
+  const made = node(`aks-workers-${index}`, pick(["v1.33.5", "v1.34.1"]), true, {
+    "kubernetes.azure.com/agentpool": "workers",
+  });
+  const images = Array.from({ length: 50 }, (_, image) => ({
+    names: [`example.test/team/image-${image}@sha256:${pick(["a", "b", "c"]).repeat(64)}`],
+  }));
+  return { ...made, status: { ...(made.status as object), images } };
+}
+
+/** Some share the component labels that cert-manager is found by. */
+function application(index: number, pick: Pick): KubeObject {
+  const component = pick(["api", "web", "worker", "cache", "jobs", "proxy", "database", "webhook", "controller"]);
+  const labels = { app: `app-${index}`, "app.kubernetes.io/component": component };
+  return deployment(`${pick(NAMESPACES)}/app-${index}`, labels, { annotations: { notes: "x".repeat(2000) } });
+}
+
+export const benchValidateCluster: Benchmark = async ({ seed, bareRequire }) => {
+  const pick = picker(seed);
+  const server = await ApiServer.start();
+  const args = [COMMAND, "validate-cluster", "--kubeconfig", server.writeKubeconfig(), "--for", PRODUCTS.join()];
+  const target = { of: "require", seconds: bareRequire.seconds, times: 2, mebibytes: 250 };
+  const rows: Row[] = [];
+  try {
+    await put(server, [...EVERYTHING, ...NAMESPACES.map((name) => namespace(name))]);
+    let made = 0;
+    for (const nodes of [10, 1000]) {
+      const indexes = Array.from({ length: nodes - made }, (_, index) => made + index);
+      const applications = indexes.flatMap((index) => [0, 1, 2, 3, 4].map((n) => application(index * 5 + n, pick)));
+      await server.applyAll([...indexes.map((index) => realNode(index, pick)), ...applications]);
+      made = nodes;
+      // No webhook runs here, so that check fails.
+      const work = `validate-cluster, ${nodes} nodes and ${nodes * 5} Deployments`;
+      rows.push({ work, ...timeNode(args, { statuses: [1] }), target });
+    }
+    return rows;
+  } finally {
+    await server.stop();
+  }
+};

@@ -1,0 +1,49 @@
+// What `validate-cluster` asks of a cluster. Ranges are in npm's semver syntax, where `<=1.36` takes in every 1.36.x.
+import { CHARTS, type KubernetesRange } from "./charts";
+import { MAX_POOL_SKEW } from "./versions";
+
+export const PRODUCTS = ["platform", "istio", "knative", "kyma"] as const;
+export type Product = (typeof PRODUCTS)[number];
+
+/** What Knative Serving can route through. */
+export const NETWORK_LAYERS = ["istio", "kourier", "contour", "gloo", "gateway-api"] as const;
+export type NetworkLayer = (typeof NETWORK_LAYERS)[number];
+
+export type VersionedComponent = "certManager" | "istio" | "knative";
+
+export const DEFAULT_REQUIREMENTS: Readonly<Record<VersionedComponent, string> & { nodeSkew: number }> = {
+  // 1.19.0 re-issues certificates for no reason after an upgrade.
+  certManager: ">=1.19.1",
+  // The version that Knative 1.22's Istio layer is tested with.
+  istio: ">=1.29.2",
+  // The oldest that the pinned operator carries.
+  knative: ">=1.20.0",
+  nodeSkew: MAX_POOL_SKEW,
+};
+
+function asRange(range?: KubernetesRange): string {
+  if (!range) return "*";
+  return range.max ? `>=${range.min} <=${range.max}` : `>=${range.min}`;
+}
+
+/** The Kubernetes versions that each product's pins support. Kyma states none, and brings an Istio of the same minor. */
+export const PINNED_KUBERNETES_RANGES: Readonly<Record<Product, string>> = {
+  platform: asRange(CHARTS["cert-manager"].kubernetes),
+  istio: asRange(CHARTS.istiod.kubernetes),
+  knative: asRange(CHARTS["knative-operator"].kubernetes),
+  kyma: asRange(CHARTS.istiod.kubernetes),
+};
+
+/** The Kubernetes versions that each minor release supports, from its project's table of releases. */
+export const KUBERNETES_BY_RELEASE: Readonly<Record<VersionedComponent, Partial<Record<string, string>>>> = {
+  certManager: { "1.18": ">=1.29 <=1.33", "1.19": ">=1.31 <=1.35", "1.20": ">=1.32 <=1.35", "1.21": ">=1.33 <=1.36" },
+  istio: { "1.29": ">=1.31 <=1.35", "1.30": ">=1.32 <=1.36", "1.31": ">=1.32 <=1.36" },
+  knative: { "1.20": ">=1.32", "1.21": ">=1.33", "1.22": ">=1.34", "1.23": ">=1.34" },
+};
+
+/** The same for the revisions of the AKS add-on, which Microsoft supports on its own terms. */
+export const KUBERNETES_BY_ISTIO_ADD_ON: Readonly<Partial<Record<string, string>>> = {
+  "asm-1-28": ">=1.30 <=1.35",
+  "asm-1-29": ">=1.31 <=1.36",
+  "asm-1-30": ">=1.32 <=1.36",
+};

@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+import { parseDocument } from "yaml";
+import type { KubeconfigFile, Requirements, ValidateClusterOptions } from "../../components/validation";
+import { CannotRun } from "../outcome";
+import { readUserFile } from "../read-file";
+import { readJsonFile } from "../read-json";
+import type { ValidateOptions } from "./command";
+
+const LIMIT_MIB = 10;
+
+/** Looks where kubectl looks, which passes over a file in $KUBECONFIG that does not exist. */
+function kubeconfigPaths(given: string | undefined): string[] {
+  // A shell leaves the ~ of --kubeconfig=~/file alone.
+  if (given !== undefined) return [given.replace(/^~(?=[/\\])/, homedir())];
+  const listed = process.env.KUBECONFIG?.split(path.delimiter).filter(Boolean) ?? [];
+  const candidates = listed.length > 0 ? listed : [path.join(homedir(), ".kube", "config")];
+  const found = candidates.filter((file) => existsSync(file));
+  if (found.length > 0) return found;
+  throw new CannotRun(`there is no kubeconfig at ${candidates.join(" or ")}. Name one with --kubeconfig`);
+}
+
+function readKubeconfig(given: string | undefined): KubeconfigFile[] {
+  return kubeconfigPaths(given).map((file) => ({ path: file, text: readUserFile(file, LIMIT_MIB) }));
+}
+
+/** The validator checks its shape. */
+function readRequirements(file: string): Requirements {
+  // Every value is read as text, or 1.30 would be the number 1.3.
+  const document = parseDocument(readUserFile(file, 1), { schema: "failsafe" });
+  const [fault] = document.errors;
+  if (!fault) return (document.toJS() || {}) as Requirements;
+  const line = fault.linePos?.[0].line ?? 1;
+  const cause = fault.message.replace(/ at line \d+[^]*/, "");
+  const hint = cause.includes("Block scalar") ? '. A range that starts with > needs quotes: ">=1.30.2"' : "";
+  throw new CannotRun(`${file} is not valid YAML at line ${line}: ${cause}${hint}`);
+}
+
+export function readInputs(options: ValidateOptions): ValidateClusterOptions {
+  const { context, pre, network, upgradeTo, skip, today, requirements, stackOutputs } = options;
+  if (options.interval && !options.wait && !options.watch) throw new CannotRun("--interval needs --wait or --watch");
+  return {
+    ...{ context, pre, network, upgradeTo, skip, today },
+    kubeconfig: readKubeconfig(options.kubeconfig),
+    for: options.for,
+    requirements: requirements === undefined ? undefined : readRequirements(requirements),
+    stackOutputs:
+      stackOutputs === undefined
+        ? undefined
+        : readJsonFile(stackOutputs === "-" ? "/dev/stdin" : stackOutputs, LIMIT_MIB),
+    allReplicas: options.wait !== undefined,
+    timeoutMs: options.timeout,
+  };
+}

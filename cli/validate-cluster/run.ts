@@ -1,0 +1,69 @@
+import type { ValidationReport } from "../../components/validation";
+import { createValidator } from "../../components/validation/validator";
+import { CannotRun, printJson, setExitStatus } from "../outcome";
+import type { ValidateOptions } from "./command";
+import { readInputs } from "./inputs";
+import { asJunit, asText, checkLines, errorAsJunit, summary, tally } from "./output";
+import { repeat } from "./repeat";
+
+type Validate = () => Promise<ValidationReport>;
+
+export async function runValidateCluster(options: ValidateOptions): Promise<void> {
+  try {
+    const validate = createValidator(readInputs(options));
+    let report: ValidationReport;
+    if (options.wait) report = await wait(validate, options.wait, options.interval);
+    else report = options.watch ? await watch(validate, options) : await validate();
+    if (options.json) printJson(report);
+    else if (options.junit) console.log(asJunit(report));
+    else console.log(options.watch ? summary(report) : asText(report));
+    setExitStatus(report.ok);
+  } catch (error) {
+    const { message } = error as Error;
+    if (options.junit) console.log(errorAsJunit(message));
+    throw new CannotRun(message, { checks: [] });
+  }
+}
+
+/** Progress goes to standard error, which leaves standard output to the last report. */
+async function wait(validate: Validate, limitMs: number, intervalMs = 5000): Promise<ValidationReport> {
+  const start = performance.now();
+  const signal = AbortSignal.timeout(limitMs);
+  const show = (lines: string[], report?: ValidationReport) => {
+    const seconds = `[${Math.round((performance.now() - start) / 1000)}s]`.padStart(7);
+    const failing = report ? tally(report.checks, "fail") : 0;
+    const progress = report && failing > 0 ? [`waiting for ${failing} of ${report.checks.length} checks`] : [];
+    for (const line of [...lines, ...progress]) console.error(`${seconds} ${line}`);
+  };
+  const first = await validate();
+  show(first.checks.filter(({ status }) => status === "fail").flatMap(checkLines), first);
+  const last = await repeat(first, {
+    validate,
+    intervalMs,
+    signal,
+    lastLook: true,
+    isDone: ({ ok }) => ok,
+    onChange: show,
+  });
+  if (!last.ok) show(["time is up"]);
+  return last;
+}
+
+/** Runs until a signal. A second signal ends the process without waiting for the round under way. */
+async function watch(validate: Validate, { json, junit, interval = 60_000 }: ValidateOptions) {
+  const print = (json ?? junit) ? console.error : console.log;
+  const first = await validate();
+  const stopped = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stopped.abort());
+  print(asText(first));
+  return repeat(first, {
+    validate,
+    intervalMs: interval,
+    signal: stopped.signal,
+    isDone: () => false,
+    onChange(lines) {
+      const time = new Date().toISOString().replace(/\.\d+/, "");
+      for (const line of lines) print(`${time} ${line}`);
+    },
+  });
+}

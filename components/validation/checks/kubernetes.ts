@@ -1,0 +1,111 @@
+import {
+  KUBERNETES_BY_ISTIO_ADD_ON,
+  KUBERNETES_BY_RELEASE,
+  PINNED_KUBERNETES_RANGES,
+  type Product,
+} from "../../../catalog/requirements";
+import { minorOf, supportedVersions, versionSupport } from "../../../catalog/versions";
+import { asksFor, type Checks, count, fail, pass, type Round, shared, skip, some, warn, worstOf } from "../check";
+import { controlPlanes } from "../find/istio";
+import { knativeControllers } from "../find/knative";
+import { judgedVersion, serverVersion } from "../find/server";
+import { isInRange, releaseOf } from "../installation";
+import { ignoreRefusal } from "../reader";
+
+const TITLES: Record<Product, string> = { platform: "the platform", istio: "Istio", knative: "Knative", kyma: "Kyma" };
+
+/** The Kubernetes range of each installed release of a product, where the catalog has it. */
+async function installedRanges(round: Round, product: Product): Promise<{ title: string; range: string }[]> {
+  if (product !== "istio" && product !== "knative") return [];
+  const installed: { version?: string; revision?: string }[] =
+    product === "istio" ? await controlPlanes(round) : await knativeControllers(round);
+  return installed.flatMap(({ version = "", revision = "" }) => {
+    const range = KUBERNETES_BY_ISTIO_ADD_ON[revision] ?? KUBERNETES_BY_RELEASE[product][releaseOf(version)];
+    return range ? { title: `${TITLES[product]} ${releaseOf(version) || revision}`, range } : [];
+  });
+}
+
+async function checkRange(round: Round, product: Product) {
+  const kubernetes = await judgedVersion(round);
+  const override = round.options.requirements.kubernetes[product];
+  const installed = override ? [] : ((await installedRanges(round, product).catch(ignoreRefusal)) ?? []);
+  const stated = { title: TITLES[product], range: override ?? PINNED_KUBERNETES_RANGES[product] };
+  return worstOf(
+    (installed.length > 0 ? installed : [stated]).map(({ title, range }) =>
+      isInRange(kubernetes.version, range)
+        ? pass(`${kubernetes.title} suits ${title} (${range})`)
+        : fail(
+            `${kubernetes.title} is outside the range of ${title} (${range})`,
+            `Use a Kubernetes version that is ${range}, or state the range that you accept with --requirements.`,
+          ),
+    ),
+  );
+}
+
+async function checkSupport(round: Round) {
+  const { today } = round.options;
+  const { minor } = await judgedVersion(round);
+  const support = versionSupport(minor, today, false);
+  if (support.status === "supported") return pass(`AKS supports 1.${minor} until ${support.until}`);
+  if (support.status === "newer-than-calendar") {
+    return warn(`1.${minor} is newer than this package's copy of the AKS calendar`, "Update this package.");
+  }
+  const longTerm = support.longTermUntil ? `; long-term support lasts until ${support.longTermUntil}` : "";
+  return warn(
+    `AKS's standard support for 1.${minor} ended${support.since ? ` on ${support.since}` : ""}${longTerm}`,
+    `Upgrade, one minor version at a time, to ${supportedVersions(today, false)[0] ?? "a supported version"} or later.`,
+  );
+}
+
+const nodes = shared(async ({ reader }) =>
+  (await reader.table("v1/nodes")).map(({ Name = "", Status = "", Version = "" }) => ({
+    name: Name,
+    isReady: Status.split(",").includes("Ready"),
+    version: Version,
+  })),
+);
+
+async function checkNodesReady(round: Round) {
+  const all = await nodes(round);
+  if (all.length === 0) return warn("The cluster has no nodes", "Add a node pool: until then no pod can run.");
+  const unready = all.filter((node) => !node.isReady).map((node) => node.name);
+  if (unready.length === 0) return pass(`${count(all.length, "node")} ready`);
+  return (unready.length === all.length ? fail : warn)(
+    `${unready.length} of ${count(all.length, "node")} not ready: ${some(unready)}`,
+    "`kubectl describe node` shows why.",
+  );
+}
+
+async function checkSkew(round: Round) {
+  const [all, server, target] = await Promise.all([nodes(round), serverVersion(round), judgedVersion(round)]);
+  if (all.length === 0) return skip("The cluster has no nodes");
+  const { nodeSkew } = round.options.requirements;
+  const namesByVersion = new Map<string, string[]>();
+  for (const { name, version } of all) {
+    if (!namesByVersion.get(version)?.push(name)) namesByVersion.set(version, [name]);
+  }
+  return worstOf(
+    Array.from(namesByVersion, ([version, names]) => {
+      const minor = minorOf(version);
+      const who = `${count(names.length, "node")} (${some(names, ", ", 3)})`;
+      if (minor === undefined) return warn(`The version of ${who} cannot be read`, "See that their kubelets report.");
+      if (minor > server.minor) {
+        return fail(`${who} at ${version}: newer than the control plane`, "Upgrade the control plane first.");
+      }
+      if (target.minor - minor <= nodeSkew) {
+        return pass(`Every node is within ${count(nodeSkew, "minor version")} of 1.${target.minor}`);
+      }
+      return fail(
+        `${who} at ${version}: more than ${count(nodeSkew, "minor version")} behind 1.${target.minor}`,
+        `Upgrade their pools to 1.${target.minor - nodeSkew} or later.`,
+      );
+    }),
+  );
+}
+
+export function kubernetesChecks(round: Round): Checks {
+  const checks: Checks = { "nodes.ready": checkNodesReady, "nodes.skew": checkSkew };
+  for (const product of round.options.for) checks[`kubernetes.${product}`] = () => checkRange(round, product);
+  if (asksFor(round, "platform")) checks["kubernetes.support"] = checkSupport;
+  return checks;
+}

@@ -1,0 +1,75 @@
+import { type Checks, count, fail, mustRun, pass, type Round, shared, some, worstOf } from "../check";
+import { type Presence, whenExpected } from "../installation";
+import type { KubeObject, Service } from "../objects";
+import { judgeGateway, judgeWorkloads, SERVICES, workloadsIn } from "../workloads";
+import { storageClasses } from "./infrastructure";
+
+const INGRESS_CLASS = "core-internal";
+const INGRESS_NAMESPACE = "ingress-core-internal";
+const REQUIRED_NAMESPACES = ["cert-manager", INGRESS_NAMESPACE];
+const OPTIONAL_NAMESPACES = ["dns", "monitoring", "logging"];
+const DISK_DRIVER = "disk.csi.azure.com";
+const STORAGE_CLASSES = ["standard-ssd", "premium-ssd", "premium-ssd-v2"].flatMap((disk) =>
+  ["retain", "delete", "ephemeral"].map((lifetime) => `azure-disk-${disk}-${lifetime}`),
+);
+const DEPLOY = "Run `pulumi up --refresh`.";
+
+/** The label's domain is a setting, so any will do. */
+function isOurs(object: KubeObject | undefined): boolean {
+  return Object.entries(object?.metadata.labels ?? {}).some(([k, v]) => k.endsWith("/k8s-platform") && v === "true");
+}
+
+/** Another team's `monitoring` namespace is not the platform's. */
+const namespaces = shared(async ({ reader }) => {
+  const names = [...REQUIRED_NAMESPACES, ...OPTIONAL_NAMESPACES];
+  const found = await Promise.all(names.map((name) => reader.get("v1/namespaces", name)));
+  return names.filter((_, index) => isOurs(found[index]));
+});
+
+async function checkInstalled(round: Round) {
+  const present = await namespaces(round);
+  if (present.length === 0) {
+    return fail(
+      "The platform is not installed: no namespace of its services has the label k8s-platform",
+      "Deploy it with `pulumi up`. To ask only whether it can be installed, add --pre.",
+    );
+  }
+  const expected = [...new Set([...REQUIRED_NAMESPACES, ...present])];
+  const workloads = await Promise.all(expected.map((name) => workloadsIn(round, name)));
+  const empty = expected.filter((name, index) => !present.includes(name) || workloads[index]?.length === 0);
+  const all = workloads.flat();
+  const finding = judgeWorkloads(round, all, `${count(all.length, "workload")} ready in ${some(present)}`);
+  if (empty.length === 0) return finding;
+  return worstOf([fail(`The platform runs nothing in ${some(empty)}`, DEPLOY), finding]);
+}
+
+async function checkIngress(round: Round) {
+  const [ingressClass, [service]] = await Promise.all([
+    round.reader.get("networking.k8s.io/v1/ingressclasses", INGRESS_CLASS),
+    round.reader.list<Service>(SERVICES, { namespace: INGRESS_NAMESPACE }, ({ spec }) => spec?.type === "LoadBalancer"),
+  ]);
+  if (!ingressClass) return fail(`The IngressClass ${INGRESS_CLASS} is missing`, DEPLOY);
+  if (!service) return fail(`There is no LoadBalancer Service in ${INGRESS_NAMESPACE}`, DEPLOY);
+  return judgeGateway(round, service);
+}
+
+async function checkStorageClasses(round: Round) {
+  const provisioners = new Map((await storageClasses(round)).map((c) => [c.metadata.name, c.provisioner]));
+  const faults = STORAGE_CLASSES.filter((name) => provisioners.get(name) !== DISK_DRIVER).map((name) =>
+    provisioners.has(name) ? `${name} (not on ${DISK_DRIVER})` : name,
+  );
+  if (faults.length > 0) return fail(`Missing: ${some(faults)}`, DEPLOY);
+  return pass(`The platform's ${STORAGE_CLASSES.length} storage classes are there`);
+}
+
+const platform: Presence = {
+  title: "The platform",
+  find: namespaces,
+  isRequired: (round) => mustRun(round, "platform"),
+};
+
+export const platformChecks: Checks = {
+  "platform.installed": whenExpected(platform, checkInstalled),
+  "platform.ingress": whenExpected(platform, checkIngress),
+  "platform.storage-classes": whenExpected(platform, checkStorageClasses),
+};

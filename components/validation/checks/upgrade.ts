@@ -1,0 +1,63 @@
+import { minorOf } from "../../../catalog/versions";
+import { type Checks, count, fail, pass, type Round, some, warn } from "../check";
+import { judgedVersion, metricSeries } from "../find/server";
+import { type KubeObject, nameOf } from "../objects";
+
+const BOOTSTRAP_POOL = "bootstrap";
+
+/** What would stop an upgrade does a running cluster no harm. */
+const obstacle = ({ options }: Round) => (options.upgradeTo ? fail : warn);
+
+type Budget = KubeObject<
+  { maxUnavailable?: number | string; minAvailable?: number | string },
+  { expectedPods?: number; disruptionsAllowed?: number }
+>;
+
+function allowsNoEviction({ spec = {}, status = {} }: Budget): boolean {
+  if (status.expectedPods) return status.disruptionsAllowed === 0;
+  // One that its controller has seen, and that covers no pod, blocks nothing.
+  if (status.observedGeneration) return false;
+  return spec.maxUnavailable === 0 || spec.maxUnavailable === "0%" || spec.minAvailable === "100%";
+}
+
+async function checkBudgets(round: Round) {
+  const blocking = await round.reader.list("policy/v1/poddisruptionbudgets", {}, allowsNoEviction);
+  if (blocking.length === 0) return pass("No disruption budget stops a drain");
+  return obstacle(round)(
+    `These allow no eviction, so a drain would stall: ${some(blocking.map(nameOf))}`,
+    "Run more replicas, mend the pods that are not ready, or let each budget lose one pod.",
+  );
+}
+
+/** The server counts requests for deprecated APIs from when it started. One with no date of removal stops nothing. */
+async function checkDeprecatedApis(round: Round) {
+  const series = await metricSeries(round, "apiserver_requested_deprecated_apis");
+  const doomed = series.flatMap(({ group, version = "", resource = "", removed_release: release = "" }) => {
+    const removedIn = minorOf(release);
+    const api = `${group ? `${group}/` : ""}${version} ${resource} (removed in ${release})`;
+    return removedIn === undefined ? [] : { api, removedIn };
+  });
+  if (doomed.length === 0) return pass("Nothing has asked this server for an API that is to be removed");
+  const { minor } = await judgedVersion(round);
+  doomed.sort((a, b) => a.removedIn - b.removedIn);
+  return (doomed.some(({ removedIn }) => removedIn <= minor) ? obstacle(round) : warn)(
+    `In use: ${some([...new Set(doomed.map(({ api }) => api))])}`,
+    "Move their callers to the current versions. The audit log names them, under the annotation k8s.io/deprecated.",
+  );
+}
+
+async function checkBootstrapPool(round: Round) {
+  const labelSelector = `kubernetes.azure.com/agentpool=${BOOTSTRAP_POOL}`;
+  const nodes = await round.reader.table("v1/nodes", { labelSelector });
+  if (nodes.length === 0) return pass("No node of a bootstrap pool is left");
+  return obstacle(round)(
+    `The bootstrap pool still has ${count(nodes.length, "node")}, which an upgrade may leave on the old version`,
+    `Set \`bootstrapPool.retired\`, run \`pulumi up\`, and then \`az aks nodepool delete --name ${BOOTSTRAP_POOL}\`.`,
+  );
+}
+
+export const upgradeChecks: Checks = {
+  "upgrade.disruption-budgets": checkBudgets,
+  "upgrade.deprecated-apis": checkDeprecatedApis,
+  "upgrade.bootstrap-pool": checkBootstrapPool,
+};

@@ -1,0 +1,60 @@
+import { count, fail, type Finding, pass, type Round, some, warn, worstOf } from "./check";
+import { addressOf, type Labels, nameOf, selects, type Service, type Workload } from "./objects";
+
+export const DEPLOYMENTS = "apps/v1/deployments";
+export const SERVICES = "v1/services";
+
+export async function workloadsIn({ reader }: Round, namespace: string, keep?: (workload: Workload) => boolean) {
+  const kinds = [DEPLOYMENTS, "apps/v1/statefulsets", "apps/v1/daemonsets"] as const;
+  return (await Promise.all(kinds.map((kind) => reader.list(kind, { namespace }, keep)))).flat();
+}
+
+function replicasOf({ metadata, spec, status = {} }: Workload) {
+  const isDaemonSet = spec?.replicas === undefined;
+  const wanted = spec?.replicas ?? status.desiredNumberScheduled ?? 0;
+  const ready = status.readyReplicas ?? status.numberReady ?? 0;
+  const isRolling =
+    (status.observedGeneration ?? Infinity) < (metadata.generation ?? 0) || (status.updatedReplicas ?? wanted) < wanted;
+  // A DaemonSet that matches no node has nothing to run.
+  const isIdle = isDaemonSet && wanted === 0 && status.observedGeneration !== undefined;
+  return { wanted, ready, isDaemonSet, isDown: ready === 0 && !isIdle, isPartial: ready < wanted || isRolling };
+}
+
+/** Fails for a workload with no ready pod, and warns of one that is short of some or is still rolling out. */
+export function judgeWorkloads(round: Round, workloads: Workload[], whenReady?: string): Finding {
+  const states = workloads.map((workload) => ({ workload, ...replicasOf(workload) }));
+  const unready = states.filter((state) => state.isDown || state.isPartial);
+  unready.sort((a, b) => Number(b.isDown) - Number(a.isDown));
+  const [first] = unready;
+  if (!first) return pass(whenReady ?? `${count(workloads.length, "workload")} ready`);
+  const isFailure = unready.some((state) => state.isDown || (round.options.allReplicas && !state.isDaemonSet));
+  const described = unready.map(({ workload, ready, wanted, isDown }) => {
+    const rolling = !isDown && ready >= wanted ? ", rolling out" : "";
+    return `${nameOf(workload)} (${wanted === 0 ? "no replicas" : `${ready}/${wanted}`}${rolling})`;
+  });
+  return (isFailure ? fail : warn)(
+    `Not ready: ${some(described)}`,
+    `Wait for the pods, or see what stops them with \`kubectl -n ${first.workload.metadata.namespace ?? ""} get pods,events\`.`,
+  );
+}
+
+export const BALANCER_REMEDY =
+  "`kubectl describe service` shows the cloud's reason. On AKS, the cluster's identity needs Network Contributor on " +
+  "the subnet, and the subnet or subscription needs a free address.";
+
+export function podsBehind(round: Round, service: Service, selector: Labels | undefined = service.spec?.selector) {
+  return workloadsIn(round, service.metadata.namespace ?? "", (workload) => selects(selector, workload));
+}
+
+/** A gateway works when its Service has ready pods and, if it is a balancer, an address. */
+export async function judgeGateway(round: Round, service: Service): Promise<Finding> {
+  const name = nameOf(service);
+  const workloads = await podsBehind(round, service);
+  if (workloads.length === 0) {
+    return fail(`The Service ${name} selects no workload`, "Install the gateway, or correct the Service's selector.");
+  }
+  const address = addressOf(service);
+  const pods = judgeWorkloads(round, workloads, `${name} is ready${address ? ` at ${address}` : ""}`);
+  if (address ?? service.spec?.type !== "LoadBalancer") return pods;
+  return worstOf([pods, fail(`${name} has no address`, BALANCER_REMEDY)]);
+}
