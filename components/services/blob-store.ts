@@ -8,19 +8,12 @@ import { BlobContainer } from "@pulumi/azure-native/storage/blobContainer";
 import type * as pulumi from "@pulumi/pulumi";
 import { cloudOf } from "../../catalog/regions";
 import type { Cluster } from "../cluster/cluster";
-import { after, placed, type Site } from "../cluster/site";
+import { after, placed } from "../cluster/site";
 import { createDataStore } from "../cluster/storage-account";
-import { WorkloadIdentity } from "../identity/workload-identity";
-import type { PrivateEndpointSettings } from "../settings/blob-store";
+import type { WorkloadIdentity } from "../identity/workload-identity";
 import { blobZoneName } from "../settings/checks/blob-store";
-
-/** Whose children the store's resources are, and how it is reached. */
-export interface BlobStoreOwner {
-  name: string;
-  parent: pulumi.Resource;
-  cluster: Cluster;
-  settings: { storage: { privateEndpoint: PrivateEndpointSettings } };
-}
+import type { ServiceContext } from "./context";
+import { createServiceIdentity } from "./identity";
 
 export interface BlobStoreOptions {
   /** Up to 6 lower-case letters. It names the container, and goes in the account's name. */
@@ -39,100 +32,92 @@ export interface BlobStore {
   containerName: string;
   /** What follows the account's name in its host name, such as `blob.core.windows.net`. */
   endpointSuffix: string;
-  /** What must exist before a pod can use the store. Put it in the release's `dependsOn`. */
+  /** What must exist before a pod can use the store. List it among the release's `needs`. */
   ready: pulumi.Resource[];
 }
 
-export function createBlobStore(owner: BlobStoreOwner, options: BlobStoreOptions): BlobStore {
-  const { name, parent, cluster } = owner;
+export function createBlobStore(context: ServiceContext, options: BlobStoreOptions): BlobStore {
+  const { name, parent, cluster, settings } = context;
   const { purpose, namespace, serviceAccounts } = options;
-  const site = { ...cluster.site, name, parent };
-  const { location, clusterName, deletionProtection } = cluster.settings;
-  const isPrivate = owner.settings.storage.privateEndpoint.enabled;
+  const isPrivate = settings.storage.privateEndpoint.enabled;
 
-  const { account, accountName } = createDataStore(site, {
+  const { account, accountName } = createDataStore(context, {
     purpose,
     ...(isPrivate ? { privateOnly: true } : { subnetId: cluster.network.subnetId }),
   });
   const container = new BlobContainer(
     `${name}-${purpose}`,
     {
-      resourceGroupName: site.resourceGroupName,
+      resourceGroupName: context.resourceGroupName,
       accountName: after(account, accountName),
       containerName: purpose,
       publicAccess: "None",
     },
-    { parent, protect: deletionProtection },
+    { parent, protect: settings.deletionProtection },
   );
-  const identity = new WorkloadIdentity(
-    `${name}-${purpose}`,
-    {
-      ...{ cluster, namespace, serviceAccounts },
-      identityName: `${clusterName}-${purpose}`,
-      roles: [{ role: "Storage Blob Data Contributor", scope: container.id, scopeName: "container" }],
-    },
-    { parent },
-  );
-  const route = isPrivate ? [createPrivateEndpoint(owner, site, purpose, account)] : [];
+  const roles = [{ role: "Storage Blob Data Contributor", scope: container.id, scopeName: "container" }];
+  const identity = createServiceIdentity(context, purpose, { namespace, serviceAccounts, roles });
+  const route = isPrivate ? [createPrivateEndpoint(context, purpose, account)] : [];
   return {
     ...{ account, accountName, container, identity },
     containerName: purpose,
-    endpointSuffix: `blob.${cloudOf(location).storageSuffix}`,
+    endpointSuffix: `blob.${cloudOf(settings.location).storageSuffix}`,
     ready: [...identity.credentials, ...identity.roleAssignments, ...route],
   };
 }
 
 /** Returns the endpoint's DNS entry, which is the last thing that the nodes need. */
-function createPrivateEndpoint(owner: BlobStoreOwner, site: Site, purpose: string, account: StorageAccount) {
-  const name = `${site.name}-${purpose}`;
-  const privateEndpointName = `${site.settings.clusterName}-${purpose}`;
+function createPrivateEndpoint(context: ServiceContext, purpose: string, account: StorageAccount) {
+  const name = `${context.name}-${purpose}`;
+  const privateEndpointName = `${context.settings.clusterName}-${purpose}`;
   const endpoint = new PrivateEndpoint(
     name,
     {
-      ...placed(site),
+      ...placed(context),
       privateEndpointName,
-      subnet: { id: owner.cluster.network.subnetId },
+      subnet: { id: context.cluster.network.subnetId },
       privateLinkServiceConnections: [{ name: "blob", privateLinkServiceId: account.id, groupIds: ["blob"] }],
     },
-    { parent: site.parent },
+    { parent: context.parent },
   );
   return new PrivateDnsZoneGroup(
     name,
     {
-      resourceGroupName: site.resourceGroupName,
+      resourceGroupName: context.resourceGroupName,
       privateEndpointName: after(endpoint, privateEndpointName),
       privateDnsZoneGroupName: "default",
-      privateDnsZoneConfigs: [{ name: "blob", privateDnsZoneId: blobZoneId(owner, site) }],
+      privateDnsZoneConfigs: [{ name: "blob", privateDnsZoneId: blobZoneId(context) }],
     },
-    { parent: site.parent, deletedWith: endpoint },
+    { parent: context.parent, deletedWith: endpoint },
   );
 }
 
 /** A network can be linked to one zone of a name, so a cluster's stores share it. */
 const blobZones = new WeakMap<Cluster, pulumi.Input<string>>();
 
-function blobZoneId({ cluster, settings }: BlobStoreOwner, site: Site): pulumi.Input<string> {
-  const id = settings.storage.privateEndpoint.dnsZoneId ?? blobZones.get(cluster) ?? createBlobZone(cluster, site);
+function blobZoneId(context: ServiceContext): pulumi.Input<string> {
+  const { cluster, settings } = context;
+  const id = settings.storage.privateEndpoint.dnsZoneId ?? blobZones.get(cluster) ?? createBlobZone(context);
   blobZones.set(cluster, id);
   return id;
 }
 
-function createBlobZone(cluster: Cluster, site: Site): pulumi.Output<string> {
-  const privateZoneName = blobZoneName(site.settings.location);
-  const home = { ...placed(site), location: "global" };
-  const zone = new PrivateZone(`${site.name}-blob`, { ...home, privateZoneName }, { parent: site.parent });
+function createBlobZone(context: ServiceContext): pulumi.Output<string> {
+  const privateZoneName = blobZoneName(context.settings.location);
+  const home = { ...placed(context), location: "global" };
+  const zone = new PrivateZone(`${context.name}-blob`, { ...home, privateZoneName }, { parent: context.parent });
   const link = new VirtualNetworkLink(
-    `${site.name}-blob`,
+    `${context.name}-blob`,
     {
       ...home,
       privateZoneName: after(zone, privateZoneName),
-      virtualNetworkLinkName: site.settings.clusterName,
-      virtualNetwork: { id: cluster.network.virtualNetworkId },
+      virtualNetworkLinkName: context.settings.clusterName,
+      virtualNetwork: { id: context.cluster.network.virtualNetworkId },
       registrationEnabled: false,
       // Accounts with a private endpoint in some other network still resolve to their public address.
       resolutionPolicy: "NxDomainRedirect",
     },
-    { parent: site.parent },
+    { parent: context.parent },
   );
   return after(link, zone.id);
 }

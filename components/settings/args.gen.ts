@@ -377,6 +377,8 @@ export interface StorageArgs {
   file?: FileStorageArgs;
   /** The Azure Blob CSI driver. */
   blob?: BlobStorageArgs;
+  /** How Thanos and Loki reach their storage accounts. Left out: by the node subnet's Storage service endpoint. */
+  privateEndpoint?: StoragePrivateEndpointArgs;
 }
 
 export interface FileStorageArgs {
@@ -387,6 +389,13 @@ export interface FileStorageArgs {
 export interface BlobStorageArgs {
   /** Installs the driver, with AKS's `azureblob` storage classes. @default false */
   enabled?: boolean;
+}
+
+export interface StoragePrivateEndpointArgs {
+  /** Gives each account a private endpoint in the node subnet, and closes its public endpoint. @default false */
+  enabled?: boolean;
+  /** The `privatelink.blob` zone that the nodes resolve. Required with an existing network. Left out: it is created. */
+  dnsZoneId?: Input<string>;
 }
 
 export interface CoreServicesConfigArgs {
@@ -521,6 +530,8 @@ export interface CoreServicesSettingsArgs {
   images?: ImagesArgs;
   /** Where the logs of nodes and pods go. */
   logging?: ServiceLoggingArgs;
+  /** The storage of the core services. */
+  storage?: ServiceStorageArgs;
 }
 
 export interface ServiceLoggingArgs {
@@ -528,6 +539,11 @@ export interface ServiceLoggingArgs {
   enabled?: boolean;
   /** The logs of pods. */
   workloads?: WorkloadLogsArgs;
+}
+
+export interface ServiceStorageArgs {
+  /** How Thanos and Loki reach their storage accounts. Left out: by the node subnet's Storage service endpoint. */
+  privateEndpoint?: StoragePrivateEndpointArgs;
 }
 
 export interface WorkloadIdentitySettingsArgs {

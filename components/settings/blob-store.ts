@@ -1,4 +1,3 @@
-import type { z } from "zod";
 import { flag, section } from "./fields";
 import { resourceId } from "./values";
 
@@ -17,5 +16,3 @@ export const blobStoreFields = {
     "How Thanos and Loki reach their storage accounts. Left out: by the node subnet's Storage service endpoint.",
   ),
 };
-
-export type PrivateEndpointSettings = z.output<typeof blobStoreFields.privateEndpoint>;

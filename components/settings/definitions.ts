@@ -1,6 +1,7 @@
 // Each component's schema, with the checks that span its settings.
 import type { z } from "zod";
 import { type NodeGroups, userGroupsOf } from "../nodes/groups";
+import { privateEndpointProblems } from "./checks/blob-store";
 import { capacityProblems } from "./checks/capacity";
 import { CLUSTER_CHECKS } from "./checks/cluster";
 import { NETWORK_CHECKS } from "./checks/network";
@@ -18,7 +19,7 @@ import { workloadIdentitySchema, type WorkloadIdentitySettings } from "./workloa
 const CHECKS_OF_ANY_CLUSTER = [...CLUSTER_CHECKS, ...NETWORK_CHECKS, systemNodeProblems];
 
 /** They see the whole platform's settings, whether `Platform` or `CoreServices` was given them. */
-const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [...SERVICE_BASE_CHECKS];
+const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [...SERVICE_BASE_CHECKS, privateEndpointProblems];
 
 export const clusterDefinition: Definition<ClusterSettings> = {
   schema: clusterSchema,
@@ -61,6 +62,9 @@ export function readServiceSettings(args: {
       nodeGroups: cluster.groups,
       get logging() {
         return join(cluster.settings.logging, own.logging);
+      },
+      get storage() {
+        return join(cluster.settings.storage, own.storage);
       },
     });
   const checks = SERVICE_CHECKS.map((check) => (own: z.output<typeof coreServicesSchema>) => check(whole(own)));

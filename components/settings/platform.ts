@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { blobStoreFields } from "./blob-store";
 import { clusterFields, storageDriverFields } from "./cluster";
 import { controlPlaneLogFields } from "./control-plane-logs";
 import { block, section } from "./fields";
@@ -10,7 +11,7 @@ export const platformSchema = block("Platform", {
   ...clusterFields,
   nodeGroups,
   logging: section("Logging", { ...controlPlaneLogFields, ...serviceLoggingFields }).describe("Where logs go."),
-  storage: section("Storage", { ...storageDriverFields }).describe("Storage beyond Azure Disks."),
+  storage: section("Storage", { ...storageDriverFields, ...blobStoreFields }).describe("Storage beyond Azure Disks."),
   ...serviceFields,
 });
 

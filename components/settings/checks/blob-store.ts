@@ -1,22 +1,19 @@
 import { cloudOf } from "../../../catalog/regions";
 import { createsNetwork } from "../../network/choices";
-import type { PrivateEndpointSettings } from "../blob-store";
-import type { ClusterSettings } from "../cluster";
+import type { PlatformSettings } from "../platform";
 import { at, type Problems } from "../problems";
 
 export function blobZoneName(location: string): string {
   return `privatelink.blob.${cloudOf(location).storageSuffix}`;
 }
 
-export function* privateEndpointProblems(
-  cluster: ClusterSettings,
-  { enabled, dnsZoneId }: PrivateEndpointSettings,
-): Problems {
+export function* privateEndpointProblems(platform: PlatformSettings): Problems {
+  const { enabled, dnsZoneId } = platform.storage.privateEndpoint;
   const path = ["storage", "privateEndpoint", "dnsZoneId"];
-  const zone = blobZoneName(cluster.location);
+  const zone = blobZoneName(platform.location);
   if (dnsZoneId === undefined) {
     // A second zone of that name, linked to a shared network, would hide its other private endpoints.
-    const needed = enabled && !createsNetwork(cluster);
+    const needed = enabled && !createsNetwork(platform);
     yield* at(path, needed && `is required with an existing network. Give the ${zone} zone that it resolves`);
   } else if (!enabled) {
     yield { path, message: "has no effect until storage.privateEndpoint.enabled is true. Set that, or remove this" };

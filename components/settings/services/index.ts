@@ -1,3 +1,4 @@
+import { blobStoreFields } from "../blob-store";
 import { block, section } from "../fields";
 import { serviceLoggingFields } from "./logging";
 import { mirrorFields } from "./mirrors";
@@ -13,4 +14,5 @@ export const serviceFields = {
 export const coreServicesSchema = block("CoreServicesSettings", {
   ...serviceFields,
   logging: section("ServiceLogging", serviceLoggingFields).describe("Where the logs of nodes and pods go."),
+  storage: section("ServiceStorage", { ...blobStoreFields }).describe("The storage of the core services."),
 });
