@@ -5,7 +5,7 @@ import { Agent, request } from "node:https";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { CORE_SCHEMA, loadAll } from "js-yaml";
+import { CORE_SCHEMA, loadAll, Type } from "js-yaml";
 import { waitUntil } from "./processes";
 
 export interface KubeObject {
@@ -160,9 +160,21 @@ function collectionPath(apiVersion: string, resource: ApiResource, namespace?: s
   return `${groupPath(apiVersion)}${scope}/${resource.name}`;
 }
 
+/** Kubernetes reads a leading zero as octal, which charts rely on for file modes. */
+const SCHEMA = CORE_SCHEMA.extend({
+  implicit: [
+    new Type("tag:yaml.org,2002:int", {
+      kind: "scalar",
+      resolve: (text: string) => /^([-+]?\d+|0o[0-7]+|0x[\da-f]+)$/i.test(text),
+      construct: (text: string) => Number(text.replace(/^0([0-7]+)$/, "0o$1")),
+    }),
+    new Type("tag:yaml.org,2002:merge", { kind: "scalar", resolve: (text: string) => text === "<<" }),
+  ],
+});
+
 /** The objects in a YAML stream. As in Kubernetes, a repeated key is no error. */
 export function parseManifests(yaml: string): KubeObject[] {
-  return loadAll(yaml, undefined, { json: true, schema: CORE_SCHEMA }).filter(Boolean) as KubeObject[];
+  return loadAll(yaml, undefined, { json: true, schema: SCHEMA }).filter(Boolean) as KubeObject[];
 }
 
 /** The objects in a YAML file, which may be gzipped, or in all the files of a folder. */

@@ -19,6 +19,32 @@ export function spawnTethered(
   return spawn("/bin/sh", ["-c", TETHER, "sh", program, ...args], { ...options, detached: true });
 }
 
+export interface Finished {
+  status: number;
+  stdout: string;
+  /** Standard output and standard error together. */
+  output: string;
+}
+
+/** Runs a program, tethered. With `echo`, what it prints is also shown as it comes. */
+export async function runToEnd(
+  program: string,
+  args: string[],
+  { echo = false, ...options }: SpawnOptionsWithoutStdio & { echo?: boolean } = {},
+): Promise<Finished> {
+  const child = spawnTethered(program, args, options);
+  const printed = { stdout: "", output: "" };
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding("utf8").on("data", (chunk: string) => {
+      printed.output += chunk;
+      if (stream === child.stdout) printed.stdout += chunk;
+      if (echo) process.stdout.write(chunk);
+    });
+  }
+  await once(child, "close");
+  return { status: child.exitCode ?? -1, ...printed };
+}
+
 export interface Daemon {
   /** The end of what it has printed. */
   log(): string;

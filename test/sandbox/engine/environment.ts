@@ -1,0 +1,77 @@
+// The environment in which the engine runs: private, offline, and with no way to a real provider or credential.
+import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { ROOT } from "../../command";
+import { readJson } from "../../conformance";
+import { PASSPHRASE } from "./secrets";
+
+export const PROVIDERS = ["azure-native", "kubernetes", "random"] as const;
+
+/** The variable in which a launcher finds the port of its plugin. */
+export function portVariable(plugin: string): string {
+  return `SANDBOX_PORT_${plugin.replace("-", "_")}`;
+}
+
+/** The plugins are served by the test process, so a launcher only gives the port and waits for the engine to go. */
+const announce = (plugin: string) => `echo "$${portVariable(plugin)}"; read -r _`;
+
+const EXEC_CREDENTIAL = {
+  apiVersion: "client.authentication.k8s.io/v1beta1",
+  kind: "ExecCredential",
+  status: { token: "%s" },
+};
+
+/** The version of a provider's SDK, which is the version that programs ask the engine for. */
+export function providerVersion(name: string): string {
+  return (readJson(ROOT, "node_modules/@pulumi", name, "package.json") as { version: string }).version;
+}
+
+function writeScript(file: string, script: string): void {
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+}
+
+/** Installs the stand-ins as plugins, with a language host and a policy launcher if the engine has none. */
+function installLaunchers(home: string, pulumi: string): void {
+  const install = (plugin: string, version: string, script: string) =>
+    writeScript(path.join(home, "plugins", `${plugin}-v${version}`, `pulumi-${plugin}`), script);
+  for (const name of PROVIDERS) install(`resource-${name}`, providerVersion(name), announce(name));
+  if (existsSync(path.join(path.dirname(realpathSync(pulumi)), "pulumi-language-nodejs"))) return;
+  install(
+    "language-nodejs",
+    "0.0.0",
+    `for last; do :; done; echo "$last" >"$SANDBOX_ENGINE_FILE"; ${announce("nodejs")}`,
+  );
+  install("analyzer-policy", "0.0.0", 'exec node "$SANDBOX_POLICY_RUNNER" "$@"');
+}
+
+/** Writes the launchers into `folder`, and returns the engine's environment. */
+export function prepareEnvironment(folder: string, pulumi: string, token: string): NodeJS.ProcessEnv {
+  const [bin, home, state] = [path.join(folder, "bin"), path.join(folder, "home"), path.join(folder, "state")];
+  mkdirSync(state);
+  installLaunchers(home, pulumi);
+  writeScript(path.join(bin, "kubelogin"), `printf '${JSON.stringify(EXEC_CREDENTIAL)}' "$SANDBOX_TOKEN"`);
+  symlinkSync(process.execPath, path.join(bin, "node"));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(PULUMI|ARM|AZURE|AAD)_|^KUBECONFIG$/.test(name));
+  return {
+    ...Object.fromEntries(inherited),
+    // The engine looks for a provider on PATH, then in PULUMI_HOME, and then downloads it.
+    PATH: [bin, ...(process.env.PATH ?? "").split(path.delimiter).filter(holdsNoProvider)].join(path.delimiter),
+    PULUMI_HOME: home,
+    PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION: "true",
+    PULUMI_SKIP_UPDATE_CHECK: "true",
+    PULUMI_BACKEND_URL: pathToFileURL(state).href,
+    PULUMI_CONFIG_PASSPHRASE: PASSPHRASE,
+    PULUMI_DIY_BACKEND_DISABLE_CHECKPOINT_BACKUPS: "true",
+    // Allows --event-log.
+    PULUMI_DEBUG_COMMANDS: "true",
+    SANDBOX_ENGINE_FILE: path.join(folder, "engine-address"),
+    SANDBOX_POLICY_RUNNER: require.resolve("@pulumi/pulumi/cmd/run-policy-pack"),
+    SANDBOX_TOKEN: token,
+  };
+}
+
+function holdsNoProvider(folder: string): boolean {
+  return existsSync(folder) && !readdirSync(folder).some((file) => file.startsWith("pulumi-resource-"));
+}

@@ -1,0 +1,143 @@
+// The stand-in for the Kubernetes provider, for one run of the engine.
+import { createHash, randomBytes } from "node:crypto";
+import { parse } from "yaml";
+import { parseManifests, type KubeObject } from "../kube-client";
+import type { Journal } from "../providers/journal";
+import { at, changesBetween, isRecord, merge, secret, textAt, UNKNOWN } from "../providers/properties";
+import type { Change, Properties } from "../providers/properties";
+import type { StandIn, Stored, Subject } from "../providers/stand-in";
+import { chartFolder } from "./charts";
+import type { KubernetesCluster } from "./cluster";
+
+const RELEASE = "kubernetes:helm.sh/v3:Release";
+
+/** Besides the name and the namespace: what the provider replaces an object for. */
+const REPLACED_BY: Record<string, string[]> = {
+  ConfigMap: ["data", "binaryData"],
+  Secret: ["data", "stringData", "type"],
+  StorageClass: ["parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"],
+  PriorityClass: ["value"],
+  RoleBinding: ["roleRef"],
+  ClusterRoleBinding: ["roleRef"],
+  Deployment: ["spec.selector"],
+  DaemonSet: ["spec.selector"],
+  Job: ["spec.selector", "spec.template"],
+};
+
+const kindOf = ({ type }: Subject) => type.slice(type.lastIndexOf(":") + 1);
+const isPatch = ({ type }: Subject) => type.endsWith("Patch");
+
+export class KubernetesStandIn implements StandIn {
+  private readonly autoNamed = new Set<string>();
+
+  constructor(
+    private readonly cluster: KubernetesCluster,
+    private readonly journal: Journal,
+  ) {}
+
+  check(subject: Subject, inputs: Properties, oldInputs: Properties): Properties {
+    const path = subject.type === RELEASE ? "name" : "metadata.name";
+    if (at(inputs, path) !== undefined || inputs.metadata === UNKNOWN) return inputs;
+    this.autoNamed.add(subject.urn);
+    const name = at(oldInputs, path) ?? `${subject.name}-${randomBytes(4).toString("hex")}`;
+    return merge(inputs, subject.type === RELEASE ? { name } : { metadata: { name } });
+  }
+
+  replaces(subject: Subject, { keys }: Change): boolean {
+    const kind = kindOf(subject);
+    const isMutable = String(subject.config[`enable${kind}Mutable`]) === "true";
+    const fixed = isMutable ? [] : (REPLACED_BY[kind] ?? []);
+    const paths = subject.type === RELEASE ? ["name", "namespace"] : ["metadata.name", "metadata.namespace", ...fixed];
+    return paths.some((path) => `${keys.join(".")}.`.startsWith(`${path}.`));
+  }
+
+  deletesFirst({ urn }: Subject): boolean {
+    return !this.autoNamed.has(urn);
+  }
+
+  /** With a `clusterIdentifier` on both sides, only that counts. Otherwise the server in the kubeconfig does. */
+  movesTarget(before: Properties, after: Properties): boolean {
+    if (before.clusterIdentifier && after.clusterIdentifier)
+      return before.clusterIdentifier !== after.clusterIdentifier;
+    const clusters = (config: Properties) => at(parse(textAt(config, "kubeconfig") ?? ""), "clusters");
+    return after.kubeconfig === UNKNOWN || changesBetween(clusters(before), clusters(after)).length > 0;
+  }
+
+  preview(_subject: Subject, inputs: Properties): Properties {
+    return withSecretData({ ...inputs, status: UNKNOWN });
+  }
+
+  async create(subject: Subject, inputs: Properties): Promise<Omit<Stored, "inputs">> {
+    if (subject.type === RELEASE) {
+      const id = `${textAt(inputs, "namespace") ?? "default"}/${String(inputs.name)}`;
+      if (this.cluster.release(id)) throw new Error("cannot re-use a name that is still in use");
+      return { id, outputs: await this.install(inputs) };
+    }
+    // A namespace takes its time too, so that what does not wait for it fails.
+    if (inputs.kind === "Namespace") await this.journal.takeTime();
+    const outputs = await this.update(subject, inputs);
+    return { id: [at(outputs, "metadata.namespace") ?? [], at(outputs, "metadata.name")].flat().join("/"), outputs };
+  }
+
+  async update(subject: Subject, inputs: Properties): Promise<Properties> {
+    if (subject.type === RELEASE) return this.install(inputs);
+    const object = inputs as KubeObject;
+    const force = !isPatch(subject) || object.metadata.annotations?.["pulumi.com/patchForce"] === "true";
+    return outputsOf(await this.cluster.apply(object, { fieldManager: managerOf(subject, object), force }));
+  }
+
+  async delete(subject: Subject, { id, inputs }: Stored): Promise<void> {
+    if (subject.type === RELEASE) return this.cluster.uninstall(id);
+    const object = addressOf(subject, id);
+    if (!isPatch(subject)) return this.cluster.delete(object);
+    // Deleting a patch gives up its fields and leaves the object.
+    const fieldManager = managerOf(subject, inputs as KubeObject);
+    if (await this.cluster.get(object)) await this.cluster.apply(object, { fieldManager });
+  }
+
+  async read(subject: Subject, old: Stored): Promise<Stored | undefined> {
+    if (subject.type === RELEASE) return this.cluster.release(old.id) && old;
+    const live = await this.cluster.get(addressOf(subject, old.id));
+    return live && { ...old, outputs: outputsOf(live) };
+  }
+
+  invoke(token: string, args: Properties): Properties {
+    if (token !== "kubernetes:yaml:decode") throw new Error(`The sandbox has no function ${token}`);
+    return { result: parseManifests(String(args.text)) };
+  }
+
+  private async install(inputs: Properties): Promise<Properties> {
+    const [name, namespace] = [String(inputs.name), textAt(inputs, "namespace") ?? "default"];
+    if (inputs.createNamespace === true) {
+      await this.cluster.apply({ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } });
+    }
+    const chart = chartFolder(String(inputs.chart));
+    const values = isRecord(inputs.values) ? inputs.values : {};
+    const release = { name, namespace, chart, values, skipCrds: inputs.skipCrds === true };
+    const { revision } = await this.cluster.install(release, () => this.journal.takeTime());
+    return { ...inputs, status: { name, namespace, chart, revision, version: inputs.version, status: "deployed" } };
+  }
+}
+
+/** The object that a type token and an ID (`namespace/name`, or `name`) point at. */
+function addressOf(subject: Subject, id: string): KubeObject {
+  const [, apiVersion = ""] = subject.type.split(":");
+  const [name = "", namespace] = id.split("/").reverse();
+  const kind = kindOf(subject).replace(/Patch$/, "");
+  return { apiVersion: apiVersion.replace(/^core\//, ""), kind, metadata: { name, namespace } };
+}
+
+function managerOf({ urn }: Subject, { metadata }: KubeObject): string {
+  const own = `pulumi-kubernetes-${createHash("sha256").update(urn).digest("hex").slice(0, 8)}`;
+  return metadata.annotations?.["pulumi.com/patchFieldManager"] ?? own;
+}
+
+function outputsOf({ metadata: { managedFields, ...metadata }, ...live }: KubeObject): Properties {
+  return withSecretData({ ...live, metadata });
+}
+
+function withSecretData(outputs: Properties): Properties {
+  if (outputs.kind !== "Secret") return outputs;
+  const hidden = ["data", "stringData"].filter((key) => key in outputs).map((key) => [key, secret(outputs[key])]);
+  return { ...outputs, ...(Object.fromEntries(hidden) as Properties) };
+}

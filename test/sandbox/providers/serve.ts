@@ -1,0 +1,116 @@
+// Pulumi's provider protocol, around a stand-in.
+import { PluginInfo } from "@pulumi/pulumi/proto/plugin_pb";
+import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
+import * as rpc from "@pulumi/pulumi/proto/provider_pb";
+import { Empty } from "google-protobuf/google/protobuf/empty_pb";
+import { Struct, type JavaScriptValue } from "google-protobuf/google/protobuf/struct_pb";
+import { providerVersion } from "../engine/environment";
+import { servePlugin, type Handlers, type Plugin } from "../engine/grpc";
+import type { Journal, Operation } from "./journal";
+import { changesBetween, formatPath, type Change, type Properties } from "./properties";
+import type { StandIn, Subject } from "./stand-in";
+
+type SubjectOf = (request: { getUrn(): string }, peer: string) => Subject;
+
+const plain = (struct?: Struct): Properties => struct?.toJavaScript() ?? {};
+const toStruct = (properties: Properties) =>
+  Struct.fromJavaScript(JSON.parse(JSON.stringify(properties)) as Record<string, JavaScriptValue>);
+
+export function serveProvider(packageName: string, standIn: StandIn, journal: Journal): Promise<Plugin> {
+  const configs = new Map<string, Properties>();
+  const subjectOf: SubjectOf = (request, peer) => {
+    const [, , types = "", ...name] = request.getUrn().split("::");
+    const type = types.slice(types.lastIndexOf("$") + 1);
+    return { urn: request.getUrn(), type, name: name.join("::"), config: configs.get(peer) ?? {} };
+  };
+  const handlers: Handlers = {
+    getPluginInfo: () => new PluginInfo().setVersion(providerVersion(packageName)),
+    cancel: () => new Empty(),
+    configure(request: rpc.ConfigureRequest, peer) {
+      configs.set(peer, plain(request.getArgs()));
+      // With secrets not accepted, the engine unwraps them and marks the outputs that echo them.
+      return new rpc.ConfigureResponse().setSupportspreview(true);
+    },
+    diffConfig(request: rpc.DiffRequest) {
+      const [before, after] = [plain(request.getOldInputs()), plain(request.getNews())];
+      const changes = changesBetween(before, after).filter(({ keys }) => keys[0] !== "__internal");
+      return diffResponse(changes, () => standIn.movesTarget?.(before, after) ?? false);
+    },
+    invoke(request: rpc.InvokeRequest) {
+      journal.invokes.push(request.getTok());
+      if (!standIn.invoke) throw new Error(`The sandbox has no function ${request.getTok()}`);
+      return new rpc.InvokeResponse().setReturn(toStruct(standIn.invoke(request.getTok(), plain(request.getArgs()))));
+    },
+    ...inspections(standIn, subjectOf),
+    ...operations(standIn, subjectOf, journal),
+  };
+  return servePlugin(ResourceProviderService, handlers, () => journal.noteRequest());
+}
+
+function inspections(standIn: StandIn, subjectOf: SubjectOf): Handlers {
+  return {
+    check(request: rpc.CheckRequest, peer) {
+      const inputs = plain(request.getNews());
+      const checked = standIn.check?.(subjectOf(request, peer), inputs, plain(request.getOlds())) ?? inputs;
+      return new rpc.CheckResponse().setInputs(checked === inputs ? request.getNews() : toStruct(checked));
+    },
+    diff(request: rpc.DiffRequest, peer) {
+      const subject = subjectOf(request, peer);
+      const changes = changesBetween(plain(request.getOldInputs()), plain(request.getNews()));
+      const response = diffResponse(changes, (change) => standIn.replaces(subject, change));
+      const isReplaced = response.getReplacesList().length > 0;
+      return response.setDeletebeforereplace(isReplaced && (standIn.deletesFirst?.(subject) ?? false));
+    },
+    async read(request: rpc.ReadRequest, peer) {
+      const old = { id: request.getId(), inputs: plain(request.getInputs()), outputs: plain(request.getProperties()) };
+      const found = await standIn.read(subjectOf(request, peer), old);
+      const response = new rpc.ReadResponse();
+      if (found) response.setId(found.id).setInputs(toStruct(found.inputs)).setProperties(toStruct(found.outputs));
+      return response;
+    },
+  };
+}
+
+function operations(standIn: StandIn, subjectOf: SubjectOf, journal: Journal): Handlers {
+  const record = <T>(action: Operation["action"], subject: Subject, inputs: Properties, perform: () => Promise<T>) =>
+    journal.record({ action, urn: subject.urn, type: subject.type, name: subject.name, inputs }, perform);
+  return {
+    async create(request: rpc.CreateRequest, peer) {
+      const [subject, inputs] = [subjectOf(request, peer), plain(request.getProperties())];
+      const { id, outputs } = request.getPreview()
+        ? { id: "", outputs: standIn.preview(subject, inputs) }
+        : await record("create", subject, inputs, () => standIn.create(subject, inputs));
+      return new rpc.CreateResponse().setId(id).setProperties(toStruct(outputs));
+    },
+    async update(request: rpc.UpdateRequest, peer) {
+      const [subject, inputs] = [subjectOf(request, peer), plain(request.getNews())];
+      const old = { id: request.getId(), inputs: plain(request.getOldInputs()), outputs: plain(request.getOlds()) };
+      const outputs = request.getPreview()
+        ? standIn.preview(subject, inputs, old)
+        : await record("update", subject, inputs, () => standIn.update(subject, inputs, old));
+      return new rpc.UpdateResponse().setProperties(toStruct(outputs));
+    },
+    async delete(request: rpc.DeleteRequest, peer) {
+      const [subject, inputs] = [subjectOf(request, peer), plain(request.getOldInputs())];
+      const old = { id: request.getId(), inputs, outputs: plain(request.getProperties()) };
+      await record("delete", subject, inputs, () => standIn.delete(subject, old));
+      return new Empty();
+    },
+  };
+}
+
+function diffResponse(changes: Change[], replaces: (change: Change) => boolean): rpc.DiffResponse {
+  const { DIFF_NONE, DIFF_SOME } = rpc.DiffResponse.DiffChanges;
+  const topKeys = (list: Change[]) => [...new Set(list.map(({ keys }) => String(keys[0])))];
+  const response = new rpc.DiffResponse()
+    .setChanges(changes.length > 0 ? DIFF_SOME : DIFF_NONE)
+    .setDiffsList(topKeys(changes))
+    .setReplacesList(topKeys(changes.filter(replaces)))
+    .setHasdetaileddiff(true);
+  for (const change of changes) {
+    const kind = `${change.kind.toUpperCase()}${replaces(change) ? "_REPLACE" : ""}`;
+    const diff = new rpc.PropertyDiff().setKind(rpc.PropertyDiff.Kind[kind as keyof typeof rpc.PropertyDiff.Kind]);
+    response.getDetaileddiffMap().set(formatPath(change.keys), diff.setInputdiff(true));
+  }
+  return response;
+}

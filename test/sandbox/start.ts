@@ -1,0 +1,69 @@
+// `npm start`: deploys the dev stack on the real Pulumi engine, under the policy pack, with Azure simulated.
+import { constants } from "node:os";
+import { parseArgs } from "node:util";
+import { ApiServer } from "./api-server";
+import { Sandbox, type RunOptions } from "./sandbox";
+import { tool } from "./tools";
+
+const INTRODUCTION = `Azure is SIMULATED in this run: no account is used, and nothing is created or billed.
+The Pulumi engine, the program and the policy pack are the real ones. See docs/sandbox.md.
+The first run installs its tools into .sandbox/.`;
+
+const NEXT_STEPS = `Azure was simulated. To deploy to a real subscription, put your own address in
+clusterEndpointAccessCidrs in stacks/Pulumi.dev.yaml, then:
+
+  az login
+  pulumi login
+  pulumi stack init dev
+  pulumi up --policy-pack policies`;
+
+/** A real API server, where one can be installed. */
+async function startApiServer(isRequired: boolean): Promise<ApiServer | undefined> {
+  try {
+    await Promise.all([tool("etcd"), tool("kube-apiserver")]);
+  } catch (error) {
+    if (isRequired) throw error;
+    console.log(`${(error as Error).message}\nKubernetes objects will be recorded, and not applied.`);
+    return undefined;
+  }
+  const server = await ApiServer.start();
+  console.log(`Kubernetes objects go to a real API server at ${server.url}. It has no nodes, so no pod runs.`);
+  return server;
+}
+
+async function deployAndPreview(apiServer?: ApiServer): Promise<void> {
+  const sandbox = await Sandbox.create({ stack: "dev", apiServer });
+  const colour = `--color=${process.stdout.isTTY ? "always" : "never"}`;
+  const options: RunOptions = { pack: "policies", echo: true, mayFail: true, args: [colour] };
+
+  console.log("\n$ pulumi up --policy-pack policies\n");
+  if (!(await sandbox.up(options)).ok) throw new Error("The deployment failed.");
+
+  console.log("\n$ pulumi preview --expect-no-changes --policy-pack policies\n");
+  const second = await sandbox.preview({ ...options, args: [colour, "--expect-no-changes"] });
+  if (!second.ok) throw new Error("The second preview failed, or was not empty.");
+}
+
+async function main(): Promise<void> {
+  const { keep } = parseArgs({ options: { keep: { type: "boolean", default: false } } }).values;
+  // Exiting, unlike being killed, removes the scratch folders.
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+    process.once(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+  console.log(INTRODUCTION);
+  const apiServer = await startApiServer(keep);
+  await deployAndPreview(apiServer);
+  console.log(`\n${NEXT_STEPS}`);
+  if (keep && apiServer) {
+    console.log(`\nThe API server stays up until Ctrl-C. In another terminal:\n`);
+    console.log(`  export KUBECONFIG=${apiServer.writeKubeconfig()}\n  kubectl get namespaces`);
+    setInterval(() => undefined, 60_000);
+  } else {
+    await apiServer?.stop();
+  }
+}
+
+main().catch((error: unknown) => {
+  console.error(`\n${(error as Error).message}`);
+  process.exit(1);
+});
