@@ -2,8 +2,7 @@
 // Import it as `policies/index`: the bare folder resolves to the launcher, which starts the pack.
 import { activeRules, type PackConfig, sharedSettings } from "./config";
 import { asViolations, type Finding, judge } from "./judge";
-import { Estate } from "./model/estate";
-import { fromPulumi, type PulumiResource } from "./model/from-pulumi";
+import { type PulumiResource, toEstate } from "./model/from-pulumi";
 
 export { blocks, type Finding, type Verdict } from "./judge";
 export { UNKNOWN } from "./model/fields";
@@ -17,7 +16,7 @@ export function judgeResources(
   resources: readonly PulumiResource[],
   { today, config = {} }: { today: string; config?: PackConfig | undefined },
 ): Finding[] {
-  const estate = new Estate(resources.flatMap((resource) => fromPulumi(resource) ?? []));
+  const estate = toEstate(resources);
   const shared = sharedSettings(config);
   const circumstances = { today: shared.today ?? today, exemptions: shared.exemptions };
   return asViolations(judge(estate, activeRules(config, "disabled"), circumstances));

@@ -13,9 +13,9 @@ import {
 import { currentDate } from "../catalog/dates";
 import { configFaults, PACK_ENTRY, settingsOf, sharedSettings } from "./config";
 import { asViolations, type Circumstances, judge } from "./judge";
-import { Estate } from "./model/estate";
+import type { Estate } from "./model/estate";
 import { isObject, type Json, UNKNOWN } from "./model/fields";
-import { fromPulumi, isJudgedType, type PulumiResource } from "./model/from-pulumi";
+import { isJudgedType, type PulumiResource, toEstate } from "./model/from-pulumi";
 import type { Rule } from "./rule";
 import { RULES } from "./rules";
 
@@ -46,13 +46,6 @@ function readProperties(props: Json): Json {
 
 function toInputs({ urn, type, name, props, opts }: ResourceValidationArgs | PolicyResource): PulumiResource {
   return { urn, type, name, props: readProperties(props), protect: opts.protect, ignoreChanges: opts.ignoreChanges };
-}
-
-function toEstate(resources: PulumiResource[], isWhole = true): Estate {
-  return new Estate(
-    resources.flatMap((resource) => fromPulumi(resource) ?? []),
-    isWhole,
-  );
 }
 
 function estateOfResource(args: ResourceValidationArgs): Estate {

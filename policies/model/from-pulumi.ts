@@ -1,4 +1,5 @@
 import { parseResourceId } from "../../catalog/resource-ids";
+import { Estate } from "./estate";
 import { classicCluster, classicPool } from "./from-classic";
 import { Fields, type Json, UNKNOWN } from "./fields";
 import type { Kind, Resource } from "./resource";
@@ -99,4 +100,12 @@ export function fromPulumi(resource: PulumiResource): Resource | undefined {
     dependsOn: resource.dependsOn,
     propertyDependencies: resource.propertyDependencies,
   };
+}
+
+/** @param isWhole False while the engine shows one resource at a time. */
+export function toEstate(resources: readonly PulumiResource[], isWhole = true): Estate {
+  return new Estate(
+    resources.flatMap((resource) => fromPulumi(resource) ?? []),
+    isWhole,
+  );
 }

@@ -43,6 +43,8 @@ import nodeOsEnding from "./upgrades/node-os-ending";
 import nodeOsSupport from "./upgrades/node-os-support";
 import nodeOsUpgrades from "./upgrades/node-os-upgrades";
 import pinnedCharts from "./upgrades/pinned-charts";
+import poolLeftBehind from "./upgrades/pool-left-behind";
+import poolVersion from "./upgrades/pool-version";
 import retiredAddOns from "./upgrades/retired-add-ons";
 import stableApiVersion from "./upgrades/stable-api-version";
 import upgradeChannel from "./upgrades/upgrade-channel";
@@ -134,6 +136,8 @@ export const RULES_BY_TOPIC: Record<string, readonly Rule[]> = {
     nodeOsSupport,
     nodeOsUpgrades,
     pinnedCharts,
+    poolLeftBehind,
+    poolVersion,
     retiredAddOns,
     stableApiVersion,
     upgradeChannel,

@@ -1,12 +1,24 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import path from "node:path";
+import { activeRules } from "../../policies/config";
 import { UNKNOWN } from "../../policies/index";
+import { blocks, type Finding, judge } from "../../policies/judge";
 import { isObject } from "../../policies/model/fields";
+import { toEstate } from "../../policies/model/from-pulumi";
 import { RULES } from "../../policies/rules";
-import { ROOT } from "../command";
-import { type Case, CASES } from "./cases";
+import { ROOT, TODAY } from "../command";
+import type { Case } from "./cases/changes";
+import { IDENTITY } from "./cases/identity";
+import { LOGS_AND_GOVERNANCE } from "./cases/logs-and-governance";
+import { NETWORK } from "./cases/network";
+import { POOLS } from "./cases/pools";
+import { PROTECTION } from "./cases/protection";
+import { RELIABILITY } from "./cases/reliability";
+import { UPGRADES } from "./cases/upgrades";
 import { allFindings, stackWith, verdictOf } from "./stack";
+
+const CASES = { ...IDENTITY, ...NETWORK, ...PROTECTION, ...UPGRADES, ...POOLS, ...RELIABILITY, ...LOGS_AND_GOVERNANCE };
 
 function run(rule: string, { today, settings, ...changes }: Case) {
   const config = { all: "disabled", [rule]: { enforcementLevel: "mandatory", ...settings } } as const;
@@ -31,6 +43,32 @@ describe("policy rules", () => {
     const names = RULES.map(({ name }) => name).sort();
     assert.deepEqual(files.sort(), names);
     assert.deepEqual(Object.keys(CASES).sort(), names);
+  });
+
+  it("fail a resource alone, before the engine changes it, only where the whole stack fails too", () => {
+    const early = activeRules({ all: "mandatory" }, "advisory").filter(({ rule }) => rule.reads !== "stack");
+    const failures = (findings: Finding[]) =>
+      findings.filter(blocks).map(({ policy, urn, pool }) => [policy, urn, pool].join());
+    const changes = Object.values(CASES).flatMap(({ pass = [], fail }) => [
+      ...pass,
+      ...fail.map(([, change]) => change),
+    ]);
+    for (const { today = TODAY, settings, ...change } of changes) {
+      const stack = stackWith(change);
+      const whole = allFindings(stack, {}, today);
+      const alone = stack
+        .slice(0, 2)
+        .flatMap((resource) => judge(toEstate([resource], false), early, { today, exemptions: [] }));
+      assert.deepEqual(
+        failures(alone).filter((failure) => !failures(whole).includes(failure)),
+        [],
+      );
+      // A rule that declares no other resource runs only alone, so it must miss nothing there.
+      const ownResource = ({ policy, resource }: Finding) =>
+        stack.slice(0, 2).some(({ name }) => name === resource) &&
+        early.some(({ rule }) => rule.name === policy && !rule.reads);
+      assert.deepEqual(failures(alone.filter(ownResource)).sort(), failures(whole.filter(ownResource)).sort());
+    }
   });
 
   for (const [rule, { pass = [{}], fail, undecided }] of Object.entries(CASES)) {

@@ -2,9 +2,8 @@
 import { ROLES, type RoleName } from "../../catalog/roles";
 import { activeRules, type PackConfig, sharedSettings } from "../../policies/config";
 import { type Finding, judge } from "../../policies/judge";
-import { Estate } from "../../policies/model/estate";
 import { isObject, type Json, UNKNOWN } from "../../policies/model/fields";
-import { fromPulumi, type PulumiResource } from "../../policies/model/from-pulumi";
+import { type PulumiResource, toEstate } from "../../policies/model/from-pulumi";
 import { TODAY } from "../command";
 
 export const SUBSCRIPTION = "/subscriptions/00000000-0000-0000-0000-000000000001";
@@ -129,7 +128,7 @@ export function stackWith(changes: Changes = {}): PulumiResource[] {
 
 /** Every finding, passes included, with every rule on. */
 export function allFindings(resources: PulumiResource[], config: PackConfig = {}, today = TODAY): Finding[] {
-  const estate = new Estate(resources.flatMap((resource) => fromPulumi(resource) ?? []));
+  const estate = toEstate(resources);
   const { exemptions } = sharedSettings(config);
   return judge(estate, activeRules({ all: "mandatory", ...config }, "advisory"), { today, exemptions });
 }

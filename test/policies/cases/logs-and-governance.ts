@@ -1,0 +1,70 @@
+import { UNKNOWN } from "../../../policies/index";
+import { GROUP, urn } from "../stack";
+import { addOns, type Case, type Cases, cluster, fails, logs, off, pool } from "./changes";
+
+export const LOGS_AND_GOVERNANCE: Record<string, Cases> = {
+  "audit-log-cost": {
+    pass: [{}, { logs: { ...logs({ category: "kube-audit" }).logs, workspaceId: null } }],
+    ...fails("goes to Log Analytics", logs({ categoryGroup: "allLogs" })),
+  },
+  "audit-logs": {
+    pass: [
+      {},
+      logs({ categoryGroup: "allLogs" }),
+      { logs: { resourceUri: UNKNOWN, $: { propertyDependencies: { resourceUri: [urn("cluster")] } } } },
+    ],
+    fail: [
+      ["guard", logs({ category: "kube-audit" })],
+      ["Neither", logs({ category: "kube-audit", enabled: false })],
+      ["Neither", { logs: { resourceUri: `${GROUP}/providers/Microsoft.KeyVault/vaults/app-aks-1` } }],
+    ],
+  },
+  "control-plane-logs": fails("kube-controller-manager, cluster-autoscaler", logs({ category: "kube-apiserver" })),
+  monitoring: {
+    pass: [
+      {},
+      { ...addOns({ omsagent: off }), chart: { chart: "oci://example.com/kube-prometheus-stack" } },
+      cluster({ addonProfiles: null, azureMonitorProfile: { metrics: { enabled: true } } }),
+    ],
+    ...fails("Nothing monitors", addOns({ omsagent: off })),
+  },
+  "monitoring-authentication": fails("workspace key", addOns({ omsagent: { config: null } })),
+  "cluster-name": {
+    fail: [
+      ["1 to 63", cluster({ resourceName: "aks-1-" })],
+      ["limit is 80", cluster({ resourceGroupName: "g".repeat(60) })],
+    ],
+  },
+  "cluster-name-pattern": {
+    pass: [
+      ...["aks-0", "app-aks-1-eu"].map((resourceName) => cluster({ resourceName })),
+      { settings: { pattern: "^app-" } },
+    ],
+    fail: [
+      ...["aks", "App-aks-1", "oaks-1", "aks-1x"].map((resourceName): [string, Case] => [
+        "aks-<n>",
+        cluster({ resourceName }),
+      ]),
+      ["generated name", cluster({ resourceName: null })],
+      ["does not match ^k8s-", { settings: { pattern: "^k8s-" } }],
+    ],
+  },
+  "dns-prefix": fails("DNS prefix", cluster({ dnsPrefix: "app_aks" })),
+  "fleet-member": { ...fails("no fleet", { fleet: null }), undecided: [] },
+  gitops: {
+    pass: [{}, { flux: null, chart: { chart: "argo-cd" } }],
+    ...fails("no GitOps", { flux: { extensionType: "microsoft.dapr" } }),
+  },
+  "pool-name-pattern": {
+    pass: [{ settings: { systemPattern: "^sys", userPattern: "^app" } }],
+    ...fails("does not match ^app", { ...pool({ agentPoolName: "web" }), settings: { userPattern: "^app" } }),
+  },
+  tags: {
+    pass: [cluster({ tags: { ["k".repeat(512)]: UNKNOWN } })],
+    fail: [
+      ["Owner and owner differ only by case", pool({ tags: { Owner: "a", owner: UNKNOWN } })],
+      ["cannot be empty or hold", cluster({ tags: { "a/b": "c" } })],
+    ],
+    undecided: [cluster({ tags: UNKNOWN })],
+  },
+};

@@ -1,0 +1,24 @@
+import { addOns, type Cases, cluster, fails, off, pool, security } from "./changes";
+
+export const PROTECTION: Record<string, Cases> = {
+  "azure-policy": fails("is off", addOns({ azurepolicy: off })),
+  "cluster-protection": { ...fails("not protected", cluster({ $: { protect: false } })), undecided: [] },
+  defender: fails("is off", security({ defender: { securityMonitoring: off } })),
+  "disk-customer-key": fails("Microsoft's key", cluster({ diskEncryptionSetID: null })),
+  "etcd-encryption": fails("is off", security({ azureKeyVaultKms: off })),
+  "host-encryption": fails("is off", pool({ enableEncryptionAtHost: false })),
+  "ignored-inline-pools": {
+    pass: [cluster({ $: { ignoreChanges: ["tags"] } })],
+    fail: ["agentPoolProfiles", "agentPoolProfiles[0].count"].map((path) => [
+      "covers agentPoolProfiles",
+      cluster({ $: { ignoreChanges: [path] } }),
+    ]),
+    undecided: [],
+  },
+  "image-cleaner": fails("is off", security({ imageCleaner: off })),
+  "key-vault-driver": fails("is off", addOns({ azureKeyvaultSecretsProvider: off })),
+  "secret-rotation": fails(
+    "is off",
+    addOns({ azureKeyvaultSecretsProvider: { config: { enableSecretRotation: "false" } } }),
+  ),
+};
