@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../package.json";
 import { auditCommand } from "./audit/command";
+import { diffCommand } from "./diff/command";
 import { CannotRun, ExitStatus, printJson } from "./outcome";
 import { planCommand } from "./plan/command";
 import { validateClusterCommand } from "./validate-cluster/command";
@@ -14,6 +15,7 @@ const program = new Command("aks-platform")
 
 // Each sub-command declares its options here and loads its work only when it runs, so `--help` loads no SDK.
 program.addCommand(planCommand().copyInheritedSettings(program));
+program.addCommand(diffCommand().copyInheritedSettings(program));
 program.addCommand(auditCommand().copyInheritedSettings(program));
 program.addCommand(validateClusterCommand().copyInheritedSettings(program));
 

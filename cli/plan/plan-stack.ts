@@ -2,7 +2,7 @@ import path from "node:path";
 import { Platform } from "../../components/platform";
 import { platformDefinition } from "../../components/settings/definitions";
 import type { PlatformSettings } from "../../components/settings/platform";
-import { formatPath, SettingsError } from "../../components/settings/problems";
+import { formatPath, type Problem, SettingsError } from "../../components/settings/problems";
 import { alreadyRead, readSettings, stillEncrypted } from "../../components/settings/read";
 import { parseStackFile, type StackFile } from "../../components/stack-file/stack-file";
 import { MAX_STACK_FILE_MIB, YamlError } from "../../components/stack-file/yaml-tree";
@@ -25,15 +25,22 @@ export interface StackPlan {
   resources: PlannedResource[];
 }
 
+const STACK_FILE = /^Pulumi\.(.+)\.ya?ml$/;
+
+export function isStackFile(file: string): boolean {
+  return STACK_FILE.test(path.basename(file));
+}
+
 export function stackNameOf(file: string): string {
-  return /^Pulumi\.(.+)\.ya?ml$/.exec(path.basename(file))?.[1] ?? "plan";
+  return STACK_FILE.exec(path.basename(file))?.[1] ?? "plan";
 }
 
 export function readStackFile(file: string): string {
   return readUserFile(file, MAX_STACK_FILE_MIB);
 }
 
-function parse(file: string, text: string): StackFile {
+/** @throws CannotRun when the text is not YAML. */
+export function parseStackText(file: string, text: string): StackFile {
   try {
     return parseStackFile(text, stillEncrypted);
   } catch (error) {
@@ -42,13 +49,19 @@ function parse(file: string, text: string): StackFile {
   }
 }
 
+/** @throws SettingsError */
+export async function planSettings(given: unknown, stack: string, earlier: readonly Problem[] = []) {
+  const settings = alreadyRead(readSettings(platformDefinition, given, earlier));
+  return { settings, resources: await recordResources(stack, () => new Platform("platform", settings)) };
+}
+
 /**
  * Runs the program of stacks/ on a stack file's text.
  * @param file Names the text in messages.
  * @throws CannotRun when the text is not YAML.
  */
 export async function planStack(file: string, text: string, stack = stackNameOf(file)): Promise<StackPlan> {
-  const stackFile = parse(file, text);
+  const stackFile = parseStackText(file, text);
   if (stackFile.settings === undefined) {
     return {
       errors: [
@@ -58,8 +71,7 @@ export async function planStack(file: string, text: string, stack = stackNameOf(
     };
   }
   try {
-    const settings = alreadyRead(readSettings(platformDefinition, stackFile.settings, stackFile.problems));
-    return { errors: [], settings, resources: await recordResources(stack, () => new Platform("platform", settings)) };
+    return { errors: [], ...(await planSettings(stackFile.settings, stack, stackFile.problems)) };
   } catch (error) {
     if (!(error instanceof SettingsError)) throw error;
     const errors = error.problems.map((it) => ({

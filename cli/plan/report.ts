@@ -2,6 +2,7 @@ import { judgeResources, type PackConfig } from "../../policies/index";
 import type { FileError, StackPlan } from "./plan-stack";
 import { prerequisites } from "./prerequisites";
 import { type PlannedResource, revealed } from "./resource";
+import { withSecretsHidden } from "./settings-data";
 import { type Summary, summarise } from "./summary";
 
 export interface Violation {
@@ -22,6 +23,8 @@ export interface PlanReport {
   /** What must hold in Azure, and cannot be known offline. */
   prerequisites: string[];
   summary?: Summary;
+  /** With the defaults filled in, so that `diff` can name the settings behind a change from a saved plan. */
+  settings?: StackPlan["settings"];
   resources: PlannedResource[];
 }
 
@@ -41,6 +44,7 @@ export function planReport(
     violations,
     prerequisites: settings ? prerequisites(settings) : [],
     summary: settings && summarise(settings),
+    settings: settings && withSecretsHidden(settings),
     resources,
   };
 }

@@ -15,6 +15,9 @@ export class Secret {
   }
 }
 
+/** A secret in a saved plan, whose value is lost. */
+export const LOST_SECRET = new Secret(undefined);
+
 export interface PlannedResource {
   urn: string;
   type: string;

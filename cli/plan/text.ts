@@ -3,7 +3,7 @@ import type { FileError } from "./plan-stack";
 import type { PlanReport, Violation } from "./report";
 import type { Summary } from "./summary";
 
-function section(title: string, lines: readonly string[]): string[] {
+export function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
 }
 

@@ -38,6 +38,10 @@ function outboundPorts(cluster: ClusterSettings, { peakNodes }: Demand): Problem
   return at(["managedOutboundPortsAllocated"], fault);
 }
 
+export function demandProblems(cluster: ClusterSettings, demand: Demand): Problems {
+  return runChecks([poolCount, nodeCount, podRange, subnet, outboundPorts], cluster, demand);
+}
+
 export function capacityProblems(cluster: ClusterSettings, userGroups: NodeGroups): Problems {
-  return runChecks([poolCount, nodeCount, podRange, subnet, outboundPorts], cluster, peakDemand(cluster, userGroups));
+  return demandProblems(cluster, peakDemand(cluster, userGroups));
 }

@@ -1,0 +1,53 @@
+// What `diff` knows of each type of resource, and of its provider.
+import type { Path } from "../../components/settings/problems";
+import type { PlannedResource } from "../plan/resource";
+import { parsePropertyPath, touches } from "./values";
+
+export const CLUSTER = "azure-native:containerservice:ManagedCluster";
+export const POOL = "azure-native:containerservice:AgentPool";
+export const ROLE = "azure-native:authorization:RoleAssignment";
+export const RELEASE = "kubernetes:helm.sh/v3:Release";
+export const NAMESPACE = "kubernetes:core/v1:Namespace";
+
+/** The last part of the type token, such as `AgentPool`. */
+export function kindOf({ type }: { type: string }): string {
+  return type.slice(type.lastIndexOf(":") + 1);
+}
+
+export function isProvider({ type }: { type: string }): boolean {
+  return type.startsWith("pulumi:providers:");
+}
+
+/** The inputs that say which object, in Azure or in Kubernetes, a resource is. */
+export function addressOf({ type, inputs }: PlannedResource): string[] {
+  if (type === ROLE) return ["scope", "principalId", "roleDefinitionId"];
+  if (type === RELEASE) return ["name", "namespace"];
+  if (type.startsWith("kubernetes:")) return ["metadata.name", "metadata.namespace"];
+  if (!type.startsWith("azure-native:")) return [];
+  return Object.keys(inputs).filter((key) => /^(name|resourceUri|recordType)$|Name$/.test(key));
+}
+
+/** What the providers replace a resource for, besides its address. A cluster's `replaceOnChanges` has all of its own. */
+const REPLACED_FOR: Record<string, string[]> = {
+  ConfigMap: ["data", "binaryData"],
+  Secret: ["data", "stringData", "type"],
+  StorageClass: ["parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"],
+  PriorityClass: ["value"],
+  RoleBinding: ["roleRef"],
+  ClusterRoleBinding: ["roleRef"],
+  Deployment: ["spec.selector"],
+  DaemonSet: ["spec.selector"],
+  StatefulSet: ["spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"],
+  Job: ["spec.selector", "spec.template"],
+  Service: ["spec.clusterIP"],
+  PersistentVolumeClaim: ["spec"],
+  AgentPool: ["vmSize"],
+  kubernetes: ["clusterIdentifier"],
+};
+
+export function providerReplaces(resource: PlannedResource, path: Path): boolean {
+  if (resource.type.startsWith("random:")) return true;
+  const placed = resource.type.startsWith("azure-native:") ? ["location"] : [];
+  const particular = Object.hasOwn(REPLACED_FOR, kindOf(resource)) ? (REPLACED_FOR[kindOf(resource)] ?? []) : [];
+  return [...addressOf(resource), ...placed, ...particular].some((it) => touches(path, parsePropertyPath(it)));
+}

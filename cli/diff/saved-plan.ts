@@ -1,0 +1,69 @@
+// The output of `plan --json`, read back as one side of a comparison.
+import { z } from "zod";
+import { isRecord } from "../../components/settings/fields";
+import { platformSchema } from "../../components/settings/platform";
+import { CannotRun } from "../outcome";
+import { LOST_SECRET, UNKNOWN } from "../plan/resource";
+import { asArguments, mapLeaves, withSecretsHidden } from "../plan/settings-data";
+import { parseJson } from "../read-json";
+import type { Side } from "./change";
+
+const URN_START = /^urn:pulumi:(.*?)::/;
+const names = z.array(z.string()).default([]);
+
+const savedPlan = z.object({
+  errors: z.array(z.unknown()).max(0, "the stack file that it was made from has errors").default([]),
+  settings: z.unknown().optional(),
+  resources: z
+    .array(
+      z.object({
+        urn: z.string().regex(URN_START),
+        type: z.string(),
+        name: z.string(),
+        inputs: z.record(z.string(), z.unknown()),
+        protect: z.boolean(),
+        dependsOn: names,
+        propertyDependencies: z.record(z.string(), names),
+        replaceOnChanges: names,
+        ignoreChanges: names,
+        retainOnDelete: z.boolean().default(false),
+        formerNames: names,
+        external: z.boolean().optional(),
+      }),
+    )
+    .min(1, "it has no resources"),
+});
+
+export type SavedPlan = z.output<typeof savedPlan>;
+
+/** Undefined when the text is not meant to be a saved plan. A stack file may be JSON too, but has no `resources`. */
+export function parseSavedPlan(file: string, text: string): SavedPlan | undefined {
+  if (!/^\s*(\[\s*)?\{\s*"/.test(text) || !/"(ok|resources)"\s*:/.test(text)) return undefined;
+  const document = parseJson(text, file);
+  if (isRecord(document) && "config" in document) return undefined;
+  if (Array.isArray(document)) throw new CannotRun(`${file} holds several plans. Save the plan of one stack file`);
+  const { data, error } = savedPlan.safeParse(document);
+  if (data) return data;
+  const [issue] = error.issues;
+  throw new CannotRun(
+    `${file} is not a usable \`plan --json\`: ${issue?.path.join(".") ?? ""}: ${issue?.message ?? ""}`,
+  );
+}
+
+export function stackOfSavedPlan({ resources }: SavedPlan): string {
+  return URN_START.exec(resources[0]?.urn ?? "")?.[1] ?? "plan";
+}
+
+/** With its markers back in place, and its URNs in the given stack. */
+export function sideOfSavedPlan(plan: SavedPlan, stack: string): Side {
+  const prefix = `urn:pulumi:${stackOfSavedPlan(plan)}::`;
+  const restore = <Value>(value: Value) =>
+    mapLeaves(value, (leaf) => {
+      if (typeof leaf === "string" && leaf.startsWith(prefix))
+        return `urn:pulumi:${stack}::${leaf.slice(prefix.length)}`;
+      return leaf === "[unknown]" ? UNKNOWN : leaf === "[secret]" ? LOST_SECRET : leaf;
+    }) as Value;
+  // Settings that this version cannot read only cost us the names of the causes.
+  const { data: settings } = platformSchema.safeParse(asArguments(restore(plan.settings)));
+  return { resources: restore(plan.resources), settings: settings && withSecretsHidden(settings), saved: true };
+}

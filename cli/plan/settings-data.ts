@@ -1,0 +1,36 @@
+// Settings as plain data, which `diff` compares and `plan --json` saves.
+import * as pulumi from "@pulumi/pulumi";
+import { isLifted, isRecord } from "../../components/settings/fields";
+import { platformSchema, type PlatformSettings } from "../../components/settings/platform";
+import type { Path } from "../../components/settings/problems";
+import { stillEncrypted } from "../../components/settings/read";
+import { shapeAt } from "../../components/settings/shape";
+import { LOST_SECRET, Secret } from "./resource";
+
+export function mapLeaves(value: unknown, replace: (leaf: unknown, path: Path) => unknown, path: Path = []): unknown {
+  if (Array.isArray(value)) return value.map((item, index) => mapLeaves(item, replace, [...path, index]));
+  if (!isRecord(value) || value instanceof Secret) return replace(value, path);
+  return Object.fromEntries(Object.entries(value).map(([key, it]) => [key, mapLeaves(it, replace, [...path, key])]));
+}
+
+/** With a `Secret` for each Output. A stack file's only Outputs are its secrets. */
+export async function asData(settings: PlatformSettings): Promise<PlatformSettings> {
+  const outputs: pulumi.Output<unknown>[] = [];
+  mapLeaves(settings, (leaf) => pulumi.Output.isInstance(leaf) && outputs.push(leaf));
+  const values = new Map<unknown, unknown>();
+  for (const output of outputs) values.set(output, await new Promise((done) => output.apply(done)));
+  return mapLeaves(settings, (leaf) => (values.has(leaf) ? new Secret(values.get(leaf)) : leaf)) as PlatformSettings;
+}
+
+/** The way back, to what a component takes. */
+export function asArguments(data: unknown): unknown {
+  return mapLeaves(data, (leaf) => (leaf instanceof Secret ? stillEncrypted(String(leaf.reveal())) : leaf));
+}
+
+/** Any text in a free-form block may be a password, so it counts as secret too. */
+export function withSecretsHidden(settings: PlatformSettings): PlatformSettings {
+  return mapLeaves(settings, (leaf, path) => {
+    const mayBeSecret = typeof leaf === "string" && shapeAt(platformSchema, path)?.kind === "passthrough";
+    return isLifted(leaf) || mayBeSecret ? LOST_SECRET : leaf;
+  }) as PlatformSettings;
+}
