@@ -1,0 +1,77 @@
+// What the two aggregators' charts have in common.
+import type * as pulumi from "@pulumi/pulumi";
+import type { WorkloadIdentity } from "../../identity/workload-identity";
+import type { RoleArgs } from "../../settings/args.gen";
+import type { ServiceContext } from "../context";
+import { createServiceIdentity } from "../identity";
+import { monitorValues } from "../monitors";
+import { createObject, type Namespace } from "../objects";
+import { ONE_AT_A_TIME, onSystemNodes, spread } from "../placement";
+import { createRelease } from "../release";
+import { resourcesOf } from "../sizing";
+import type { Values } from "../values";
+import { aggregatorWorkload } from "./sizes";
+
+/** AKS's own class, so that a disk waits for nothing of ours. */
+export const BUFFER_STORAGE_CLASS = "managed-csi";
+
+export interface Aggregator {
+  chart: "fluentd-aggregator" | "fluent-bit-aggregator";
+  roles: RoleArgs[];
+  env: Record<string, pulumi.Input<string>>;
+  secretEnv: Record<string, pulumi.Output<string>>;
+  /** Whether it writes records to its own log, from where the collector would bring them back for ever. */
+  printsRecords: boolean;
+  values: Values;
+  userValues: Values;
+}
+
+export function createAggregator(context: ServiceContext, namespace: Namespace, spec: Aggregator): WorkloadIdentity {
+  const { settings } = context;
+  const { name, replicas, size } = aggregatorWorkload(settings);
+  const identity = createServiceIdentity(context, name, { namespace: namespace.ref.name, roles: spec.roles });
+  const secretNames = Object.keys(spec.secretEnv);
+  const secret =
+    secretNames.length > 0
+      ? createObject(context, {
+          apiVersion: "v1",
+          kind: "Secret",
+          metadata: { name: `${name}-env`, namespace },
+          stringData: spec.secretEnv,
+        })
+      : undefined;
+
+  createRelease(context, {
+    chart: spec.chart,
+    name,
+    namespace,
+    needs: [context.monitorCrds, identity, secret],
+    userValues: spec.userValues,
+    values: {
+      fullnameOverride: name,
+      replicas,
+      podManagementPolicy: "Parallel",
+      podDisruptionBudget: ONE_AT_A_TIME,
+      ...onSystemNodes(settings),
+      topologySpreadConstraints: spread({ "app.kubernetes.io/instance": name }),
+      resources: resourcesOf(size),
+      serviceAccount: { annotations: identity.serviceAccountAnnotations },
+      podLabels: identity.podLabels,
+      podAnnotations: {
+        ...(spec.printsRecords && { "fluentbit.io/exclude": "true" }),
+        // Pods read a Secret only when they start.
+        ...(secret && { "checksum/secret-env": secret.metadata.resourceVersion }),
+      },
+      env: [
+        ...Object.entries(spec.env).map(([key, value]) => ({ name: key, value })),
+        ...secretNames.map((key) => ({ name: key, valueFrom: { secretKeyRef: { name: secret?.ref.name, key } } })),
+      ],
+      // Room for the full buffers of our outputs, and for those of the user.
+      persistence: { enabled: true, storageClass: BUFFER_STORAGE_CLASS, size: "64Gi" },
+      service: { trafficDistribution: "PreferClose" },
+      serviceMonitor: monitorValues(context, "additionalLabels"),
+      ...spec.values,
+    },
+  });
+  return identity;
+}

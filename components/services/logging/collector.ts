@@ -1,0 +1,34 @@
+import type { ServiceContext } from "../context";
+import { monitorValues } from "../monitors";
+import type { Namespace } from "../objects";
+import { ON_EVERY_NODE } from "../placement";
+import { createRelease } from "../release";
+import { resourcesOf } from "../sizing";
+import { imageOf, logLevelOf } from "../values";
+import { collectorConfig } from "./collector-config";
+import { serviceHost } from "./destinations";
+import { aggregatorWorkload, collectorWorkload } from "./sizes";
+
+export const FLUENT_BIT_IMAGE = "ghcr.io/fluent/fluent-bit";
+
+export function createCollector(context: ServiceContext, namespace: Namespace): void {
+  const { settings } = context;
+  const { name, size } = collectorWorkload(settings);
+  createRelease(context, {
+    chart: "fluent-bit-collector",
+    name,
+    namespace,
+    needs: [context.monitorCrds],
+    userValues: settings.coreServicesConfig.fluentBit.values,
+    values: {
+      fullnameOverride: name,
+      image: { repository: imageOf(settings, FLUENT_BIT_IMAGE).name },
+      ...ON_EVERY_NODE,
+      resources: resourcesOf(size),
+      updateStrategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: "25%" } },
+      serviceMonitor: monitorValues(context, "additionalLabels"),
+      storage: { enabled: true },
+      config: collectorConfig(settings, serviceHost(aggregatorWorkload(settings).name), logLevelOf(settings)),
+    },
+  });
+}

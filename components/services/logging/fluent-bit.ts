@@ -1,0 +1,26 @@
+import type { WorkloadIdentity } from "../../identity/workload-identity";
+import type { ServiceContext } from "../context";
+import type { Namespace } from "../objects";
+import { imageOf, logLevelOf, untemplated } from "../values";
+import { createAggregator } from "./aggregator";
+import { FLUENT_BIT_IMAGE } from "./collector";
+import { fluentBitAggregatorConfig } from "./fluent-bit-config";
+
+export function createFluentBitAggregator(context: ServiceContext, namespace: Namespace): WorkloadIdentity {
+  const { settings } = context;
+  const { extraEnv, secretEnv, rawFilters, rawOutputs, values } = settings.coreServicesConfig.fluentBitAggregator;
+  const { config, files } = fluentBitAggregatorConfig(settings, logLevelOf(settings));
+  return createAggregator(context, namespace, {
+    chart: "fluent-bit-aggregator",
+    roles: [],
+    env: extraEnv,
+    secretEnv,
+    printsRecords: /^\s*name\s+stdout\s*$/im.test([rawFilters, rawOutputs].join("\n")),
+    userValues: values,
+    values: {
+      image: { repository: imageOf(settings, FLUENT_BIT_IMAGE).name },
+      config,
+      luaScripts: untemplated(files),
+    },
+  });
+}

@@ -1,0 +1,102 @@
+import { cloudOf } from "../../../catalog/regions";
+import type { PlatformSettings } from "../../settings/platform";
+import { type BlobStore, createBlobStore } from "../blob-store";
+import type { ServiceContext } from "../context";
+import { monitorValues } from "../monitors";
+import type { Namespace } from "../objects";
+import { onSystemNodes, spread } from "../placement";
+import { createRelease } from "../release";
+import { resourcesOf } from "../sizing";
+import { imageOf, logLevelOf } from "../values";
+import { BUFFER_STORAGE_CLASS } from "./aggregator";
+import { type LokiPart, lokiWorkload } from "./sizes";
+
+const NAME = "loki";
+const OFF = { enabled: false };
+
+export function createLoki(context: ServiceContext, namespace: Namespace): void {
+  const { settings } = context;
+  const store = createBlobStore(context, { purpose: NAME, namespace: namespace.ref.name, serviceAccounts: [NAME] });
+  const signsIn = { podLabels: store.identity.podLabels };
+  const persistence = { storageClass: BUFFER_STORAGE_CLASS, size: "16Gi" };
+  const { registry } = imageOf(settings, "docker.io/nginxinc/nginx-unprivileged");
+
+  createRelease(context, {
+    chart: "loki",
+    namespace,
+    needs: [context.monitorCrds, ...store.ready],
+    userValues: settings.coreServicesConfig.loki.values,
+    values: {
+      // Readers and writers are apart, so that a query that runs out of memory stops no writes.
+      deploymentMode: "SimpleScalable",
+      loki: lokiConfig(settings, store),
+      serviceAccount: { name: NAME, annotations: store.identity.serviceAccountAnnotations },
+      write: { ...podsOf(settings, "write"), ...signsIn, persistence },
+      read: { ...podsOf(settings, "read"), ...signsIn },
+      backend: { ...podsOf(settings, "backend"), ...signsIn, persistence },
+      gateway: {
+        ...podsOf(settings, "gateway"),
+        image: { registry },
+        // Each push would log a line, which is pushed in its turn.
+        verboseLogging: false,
+        metrics: OFF,
+        // Its pods never share a node, so a spare one might have nowhere to go.
+        deploymentStrategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } },
+      },
+      monitoring: { serviceMonitor: monitorValues(context, "labels") },
+      // The sidecar would read every Secret in the cluster, to look for rules.
+      sidecar: { rules: OFF },
+      ...{ ruler: OFF, chunksCache: OFF, resultsCache: OFF, lokiCanary: OFF, test: OFF },
+    },
+  });
+}
+
+function podsOf(settings: PlatformSettings, part: LokiPart) {
+  const { replicas, size } = lokiWorkload(settings, part);
+  return {
+    replicas,
+    resources: resourcesOf(size),
+    ...onSystemNodes(settings),
+    topologySpreadConstraints: spread({ "app.kubernetes.io/instance": NAME, "app.kubernetes.io/component": part }),
+  };
+}
+
+function lokiConfig(settings: PlatformSettings, store: BlobStore) {
+  const { retentionDays = 30 } = settings.coreServicesConfig.loki;
+  const isPublicCloud = cloudOf(settings.location).providerEnvironment === "public";
+  return {
+    image: { registry: imageOf(settings, "docker.io/grafana/loki").registry },
+    // One tenant. The namespace's network policy keeps other pods out.
+    auth_enabled: false,
+    server: { log_level: logLevelOf(settings) },
+    analytics: { reporting_enabled: false },
+    commonConfig: { replication_factor: lokiWorkload(settings, "write").replicas },
+    storage: {
+      type: "azure",
+      bucketNames: { chunks: store.containerName },
+      azure: {
+        accountName: store.accountName,
+        useFederatedToken: true,
+        environment: isPublicCloud ? "AzureGlobal" : "AzureUSGovernment",
+        // Loki's name for the US Government cloud is not one that its Azure library knows.
+        active_directory_endpoint: `https://${cloudOf(settings.location).loginHost}/`,
+      },
+    },
+    // Loki finds stored logs by this entry. A new schema is a further entry, never a change to this one.
+    schemaConfig: {
+      configs: [
+        { from: "2024-04-01", store: "tsdb", object_store: "azure", schema: "v13", index: { prefix: "index_", period: "24h" } },
+      ],
+    },
+    compactor: { retention_enabled: true, delete_request_store: "azure" },
+    limits_config: {
+      retention_period: `${retentionDays * 24}h`,
+      // A request over the burst size could never be accepted.
+      ingestion_rate_mb: 16,
+      ingestion_burst_size_mb: 32,
+      max_line_size_truncate: true,
+      // Without it, what a buffer held for over an hour is refused as too far behind.
+      shard_streams: { time_sharding_enabled: true },
+    },
+  };
+}

@@ -1,0 +1,54 @@
+// How many pods the log pipeline runs, and how large.
+import { zoneCount } from "../../nodes/groups";
+import type { PlatformSettings } from "../../settings/platform";
+import { size, sizesOf, type Workload } from "../sizing";
+import { lokiUrl } from "./destinations";
+
+/** By service, then by the key that `resourceOverrides` knows a container by. */
+export const LOG_SIZES = {
+  fluentBit: { default: size(50, 192) },
+  fluentd: { default: size(200, 512) },
+  fluentBitAggregator: { default: size(100, 384) },
+  loki: {
+    write_default: size(100, 1024),
+    read_default: size(50, 512),
+    backend_default: size(50, 384),
+    gateway_default: size(10, 64),
+  },
+};
+
+export function collectorWorkload({ coreServicesConfig }: PlatformSettings) {
+  const sizes = sizesOf(LOG_SIZES.fluentBit, coreServicesConfig.fluentBit.resourceOverrides);
+  return { name: "fluent-bit", replicas: "each-node" as const, size: sizes.default };
+}
+
+export function aggregatorWorkload(settings: PlatformSettings) {
+  const { fluentd, fluentBitAggregator } = settings.coreServicesConfig;
+  const zones = zoneCount(settings);
+  if (settings.logging.aggregator === "fluentd") {
+    return { name: "fluentd", replicas: zones, size: sizesOf(LOG_SIZES.fluentd, fluentd.resourceOverrides).default };
+  }
+  const { replicasPerZone = 1, resourceOverrides } = fluentBitAggregator;
+  const sizes = sizesOf(LOG_SIZES.fluentBitAggregator, resourceOverrides);
+  return { name: "fluent-bit-aggregator", replicas: zones * replicasPerZone, size: sizes.default };
+}
+
+export type LokiPart = "write" | "read" | "backend" | "gateway";
+
+/** A write needs a majority of the writers, so two are worse than one. While one restarts, the aggregator buffers. */
+export function lokiWorkload(settings: PlatformSettings, part: LokiPart) {
+  const zones = zoneCount(settings);
+  const writers = zones >= 3 ? 3 : 1;
+  const sizes = sizesOf(LOG_SIZES.loki, settings.coreServicesConfig.loki.resourceOverrides);
+  return { name: `loki-${part}`, replicas: part === "write" ? writers : Math.min(zones, 2), size: sizes[`${part}_default`] };
+}
+
+export function loggingWorkloads(settings: PlatformSettings): Workload[] {
+  if (!settings.logging.enabled) return [];
+  const parts: LokiPart[] = lokiUrl(settings) ? ["write", "read", "backend", "gateway"] : [];
+  const loki = parts.map((part) => lokiWorkload(settings, part));
+  return [collectorWorkload(settings), aggregatorWorkload(settings), ...loki].map(({ size: own, ...workload }) => ({
+    ...workload,
+    containers: [own],
+  }));
+}
