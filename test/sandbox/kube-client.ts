@@ -123,15 +123,20 @@ export class KubeClient {
     return items.map((item) => ({ ...item, apiVersion, kind }));
   }
 
-  /** Deleting what is not there succeeds. */
+  /** Deleting what is not there succeeds. Deleting a CRD waits until it is gone. */
   async delete(object: KubeObject, namespace?: string): Promise<void> {
     await this.objectPath(object, namespace)
       .then((url) => this.request("DELETE", `${url}?propagationPolicy=Background`))
       .catch(ignoreNotFound);
+    if (object.kind !== "CustomResourceDefinition") return;
+    const { name } = object.metadata;
+    await waitUntil(`${name} to go`, async () => !(await this.get(object.apiVersion, object.kind, name)));
+    this.discovered.clear();
   }
 
   private async waitForCrd(crd: KubeObject): Promise<void> {
     const spec = crd.spec as { group: string; names: { kind: string }; versions: { name: string; served: boolean }[] };
+    this.discovered.clear();
     // Discovery lists a kind only once its CRD is established.
     for (const { name } of spec.versions.filter((version) => version.served)) {
       const isServed = async () => (await this.discover(`${spec.group}/${name}`, spec.names.kind)) !== undefined;

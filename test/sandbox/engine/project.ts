@@ -17,7 +17,10 @@ export class Project {
     source?: string,
   ) {
     mkdirSync(folder);
-    if (!source) this.write("Pulumi.yaml", stringify(HAND_WRITTEN));
+    if (!source) {
+      this.write("Pulumi.yaml", stringify(HAND_WRITTEN));
+      this.write("package.json", "{}");
+    }
     const manifest = readFileSync(path.join(source ?? folder, "Pulumi.yaml"), "utf8");
     const { stackConfigDir = "." } = parse(manifest) as { stackConfigDir?: string };
     if (source) mirror(source, folder, stackConfigDir);

@@ -24,8 +24,9 @@ const BROUGHT_BY: Record<string, string[]> = {
 };
 
 const groupOf = ({ apiVersion }: KubeObject) => apiVersion.split("/").slice(0, -1).join();
+/** Built-in groups are `apps`, `storage.k8s.io` and the like. Some groups under k8s.io come from CRDs all the same. */
 const isCustom = (object: KubeObject) =>
-  /\./.test(groupOf(object)) && !/^(\w+|rbac\.\w+)\.k8s\.io$/.test(groupOf(object));
+  groupOf(object) in BROUGHT_BY || !/^(\w*|(\w+|rbac\.authorization)\.k8s\.io)$/.test(groupOf(object));
 const keyOf = ({ apiVersion, kind, metadata }: KubeObject) =>
   [apiVersion, kind, metadata.namespace ?? "", metadata.name].join(" ");
 
@@ -141,9 +142,7 @@ export class KubernetesCluster {
 
   /** With no source of CRDs, a custom resource that the server does not know is only recorded. */
   private async isApplied(object: KubeObject): Promise<boolean> {
-    if (this.sources.chartsDir ?? this.sources.dataDir ?? !(isCustom(object) || groupOf(object) in BROUGHT_BY)) {
-      return true;
-    }
+    if (this.sources.chartsDir || this.sources.dataDir || !isCustom(object)) return true;
     return (await this.server?.discover(object.apiVersion, object.kind)) !== undefined;
   }
 
