@@ -10,6 +10,7 @@ import type { ClusterSettings } from "../settings/cluster";
 import { clusterDefinition } from "../settings/definitions";
 import { readSettings } from "../settings/read";
 import { ClusterAccess } from "./access";
+import { createContainerInsights } from "./container-insights";
 import { type ControlPlaneLogs, createControlPlaneLogs } from "./control-plane-logs";
 import { type ClusterIdentities, createClusterIdentities } from "./identities";
 import { createKubernetesProvider } from "./kubernetes-provider";
@@ -60,6 +61,7 @@ export class Cluster extends componentWith<ClusterOutputs>() {
     this.maintenanceWindows = createMaintenanceWindows(site, cluster);
     this.controlPlaneLogs = createControlPlaneLogs(site, cluster);
     this.publish(clusterOutputs(site, cluster, { network, identities, windowsProfile }));
+    createContainerInsights(site, cluster, () => this.kubernetesProvider);
   }
 
   /** The provider for objects in this cluster. It is made on first use, and waits until the caller has access. */

@@ -5,6 +5,7 @@ import { DataCollectionRuleAssociation } from "@pulumi/azure-native/monitor/data
 import type { Provider } from "@pulumi/kubernetes";
 import { ConfigMap } from "@pulumi/kubernetes/core/v1/configMap";
 import type { ClusterSettings } from "../settings/cluster";
+import { containerInsightsWorkspace } from "./log-destinations";
 import { placed, type Site } from "./site";
 
 /** The namespaces of AKS's own pods, and of the core services. */
@@ -15,12 +16,6 @@ const SYSTEM_NAMESPACES = [
 
 const MAX_RULE_NAME_LENGTH = 64;
 const EXTENSION = "ContainerInsightsExtension";
-
-/** The workspace that the agent writes to. Undefined while Container Insights is off. */
-export function containerInsightsWorkspace({ containerInsights, logging }: ClusterSettings) {
-  if (!containerInsights.enabled) return undefined;
-  return containerInsights.workspaceId ?? logging.logAnalyticsWorkspaceConfig.id;
-}
 
 const schemaOf = ({ containerInsights }: ClusterSettings) => containerInsights.containerLogSchemaVersion ?? "v2";
 
@@ -45,11 +40,18 @@ export function createContainerInsights(site: Site, cluster: ManagedCluster, pro
       ...placed(site),
       location,
       // The name that Azure's own tools look for.
-      dataCollectionRuleName: `MSCI-${location}-${settings.clusterName}`.slice(0, MAX_RULE_NAME_LENGTH).replace(/-$/, ""),
+      dataCollectionRuleName: `MSCI-${location}-${settings.clusterName}`
+        .slice(0, MAX_RULE_NAME_LENGTH)
+        .replace(/-$/, ""),
       kind: "Linux",
       dataSources: {
         extensions: [
-          { name: EXTENSION, extensionName: "ContainerInsights", streams, extensionSettings: { dataCollectionSettings } },
+          {
+            name: EXTENSION,
+            extensionName: "ContainerInsights",
+            streams,
+            extensionSettings: { dataCollectionSettings },
+          },
         ],
       },
       destinations: { logAnalytics: [{ name: "workspace", workspaceResourceId }] },
@@ -71,7 +73,9 @@ export function createContainerInsights(site: Site, cluster: ManagedCluster, pro
 }
 
 function agentConfig(settings: ClusterSettings): Record<string, string> {
-  const excluded = JSON.stringify([...new Set([...SYSTEM_NAMESPACES, ...settings.containerInsights.excludedNamespaces])]);
+  const excluded = JSON.stringify([
+    ...new Set([...SYSTEM_NAMESPACES, ...settings.containerInsights.excludedNamespaces]),
+  ]);
   const toml = [
     ...["stdout", "stderr"].flatMap((stream) => [
       `[log_collection_settings.${stream}]`,

@@ -24,3 +24,9 @@ export function logDestinations({ logging }: ClusterSettings): {
   };
   return { ...(workspace && { workspace }), ...(storage && { storage }) };
 }
+
+/** The workspace that Container Insights writes to. Undefined while it is off. */
+export function containerInsightsWorkspace({ containerInsights, logging }: ClusterSettings) {
+  if (!containerInsights.enabled) return undefined;
+  return containerInsights.workspaceId ?? logging.logAnalyticsWorkspaceConfig.id;
+}

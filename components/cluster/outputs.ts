@@ -39,6 +39,8 @@ export interface ClusterOutputs {
   clusterIdentity: IdentityOutput;
   /** The nodes' identity, which pulls images. */
   kubeletIdentity: IdentityOutput;
+  /** The identity that AKS gives Container Insights' agent. Its fields are empty while AKS reports none. */
+  omsAgentIdentity?: IdentityOutput;
   /** The administrator of Windows nodes. The password is a secret. */
   windowsConfig: { enabled: boolean; adminUsername?: string; adminPassword?: pulumi.Output<string> };
 }
@@ -70,6 +72,21 @@ export function clusterOutputs(
     effectiveOutboundIps: lookUpOutboundIps(site, cluster),
     clusterIdentity: identityOutput(parts.identities.controlPlane),
     kubeletIdentity: identityOutput(parts.identities.kubelet),
+    ...(settings.containerInsights.enabled && { omsAgentIdentity: omsAgentIdentity(cluster) }),
     windowsConfig: { enabled: settings.windows, ...parts.windowsProfile },
+  };
+}
+
+function omsAgentIdentity(cluster: ManagedCluster): IdentityOutput {
+  // As with the issuer, the version makes it unknown in a preview, which echoes the add-on with no identity.
+  const identity = pulumi
+    .all([cluster.addonProfiles, cluster.currentKubernetesVersion])
+    .apply(([addOns]) => addOns?.omsagent?.identity);
+  const id = identity.apply((known) => known?.resourceId ?? "");
+  return {
+    id,
+    name: id.apply((known) => known.slice(known.lastIndexOf("/") + 1)),
+    clientId: identity.apply((known) => known?.clientId ?? ""),
+    principalId: identity.apply((known) => known?.objectId ?? ""),
   };
 }

@@ -3,6 +3,7 @@
 import type { ManagedClusterArgs } from "@pulumi/azure-native/containerservice";
 import { networkProfile } from "../network/choices";
 import type { ClusterSettings } from "../settings/cluster";
+import { containerInsightsWorkspace } from "./log-destinations";
 import { nodeResourceGroupOf } from "./site";
 
 const TIERS = { FREE: "Free", STANDARD: "Standard", PREMIUM: "Premium" };
@@ -65,12 +66,17 @@ function accessProfile({
   };
 }
 
-function featureProfile({ features, logging }: ClusterSettings): Profile {
+function featureProfile(settings: ClusterSettings): Profile {
+  const { features, logging } = settings;
+  const insightsWorkspace = containerInsightsWorkspace(settings);
   const { defender, kms } = features;
   const defenderWorkspace = defender.workspaceId ?? logging.logAnalyticsWorkspaceConfig.id;
   return {
     diskEncryptionSetID: features.diskEncryptionSetId,
     addonProfiles: {
+      omsagent: insightsWorkspace
+        ? { enabled: true, config: { logAnalyticsWorkspaceResourceID: insightsWorkspace, useAADAuth: "true" } }
+        : { enabled: false },
       azurepolicy: { enabled: features.azurePolicy },
       azureKeyvaultSecretsProvider: features.keyVaultSecrets
         ? { enabled: true, config: { enableSecretRotation: "true", rotationPollInterval: "2m" } }

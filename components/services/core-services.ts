@@ -5,6 +5,7 @@ import type { CoreServicesSettingsArgs } from "../settings/args.gen";
 import { readServiceSettings } from "../settings/definitions";
 import { createContext } from "./context";
 import type { ServiceAccountIdentity } from "./identity";
+import { createLogging, type LoggingOutputs } from "./logging/logging";
 import { createMonitorCrds } from "./monitors";
 import type { KubernetesObject } from "./objects";
 import type { HelmRelease } from "./release";
@@ -14,7 +15,7 @@ export interface CoreServicesArgs extends CoreServicesSettingsArgs {
   cluster: Cluster;
 }
 
-export interface CoreServicesOutputs {
+export interface CoreServicesOutputs extends LoggingOutputs {
   /** Each service account that signs in to Azure, with its identity's client ID. */
   workloadIdentities: ServiceAccountIdentity[];
 }
@@ -32,10 +33,11 @@ export class CoreServices extends componentWith<CoreServicesOutputs>() {
 
     const context = createContext(name, this, args.cluster, settings);
     context.monitorCrds = createMonitorCrds(context);
+    const logging = createLogging(context);
 
     const { releases, objects, identities } = context.created;
     this.releases = Object.fromEntries(releases.map((release) => [release.ref.name, release]));
     this.objects = objects;
-    this.publish({ workloadIdentities: identities });
+    this.publish({ workloadIdentities: identities, ...logging });
   }
 }

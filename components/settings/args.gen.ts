@@ -80,6 +80,8 @@ export interface PlatformArgs {
   maintenance?: MaintenanceArgs;
   /** AKS's optional features. */
   features?: FeaturesArgs;
+  /** Container Insights: container logs, inventory and metrics in a Log Analytics workspace. */
+  containerInsights?: ContainerInsightsArgs;
   /** The groups that run applications, by name. Left out: one small autoscaled `workers` group. `{}` means none. */
   nodeGroups?: Record<string, NodeGroupSettingsArgs>;
   /** Where logs go. */
@@ -223,6 +225,21 @@ export interface KmsArgs {
   keyVaultId?: Input<string>;
 }
 
+export interface ContainerInsightsArgs {
+  /** Runs Azure Monitor's agent, which signs in with a managed identity. Left out: off. */
+  enabled?: boolean;
+  /** Its workspace. Left out: `logging.logAnalyticsWorkspaceConfig.id`. */
+  workspaceId?: Input<string>;
+  /** The workspace's region, where the collection rule must be too. Left out: the cluster's. */
+  workspaceLocation?: string;
+  /** `v2` for the `ContainerLogV2` table, or `v1` for the retired `ContainerLog`. Left out: `v2`. */
+  containerLogSchemaVersion?: "v1" | "v2";
+  /** Namespaces whose logs it leaves out, besides those of AKS and the core services. */
+  excludedNamespaces?: readonly string[];
+  /** Creates `container-azm-ms-agentconfig`, which holds the exclusions. Turn it off to write your own. @default true */
+  createConfigMap?: boolean;
+}
+
 export interface NodeGroupSettingsArgs {
   /** General purpose, memory, compute or storage; `d` adds a temp disk. Left out: `gp`. Changing it rotates the pools. */
   nodeType?: "gp" | "gpd" | "mem" | "memd" | "cpu" | "stor";
@@ -320,8 +337,18 @@ export interface LoggingArgs {
   storageAccountConfig?: SharedStorageAccountArgs;
   /** Collects the logs of nodes and pods. @default true */
   enabled?: boolean;
+  /** What receives the logs from the nodes and sends them on. Only `fluentd` can write to blob storage. @default "fluentd" */
+  aggregator?: "fluentd" | "fluent-bit";
+  /** The logs of the kubelet and the container runtime. */
+  nodes?: NodeLogsArgs;
   /** The logs of pods. */
   workloads?: WorkloadLogsArgs;
+  /** Fields to add to every record. `${NAME}` stands for a variable of the aggregator's environment. */
+  extraRecords?: Record<string, string>;
+  /** Parsers of single lines, by the name that a pod gives in its `fluentbit.io/parser` annotation. */
+  parsers?: Record<string, LogParserArgs>;
+  /** Parsers that join several lines, such as a stack trace, into one record. */
+  multilineParsers?: Record<string, MultilineLogParserArgs>;
 }
 
 export interface ControlPlaneLogsArgs {
@@ -367,9 +394,82 @@ export interface SharedStorageAccountArgs {
   id?: Input<string>;
 }
 
+export interface NodeLogsArgs {
+  /** Node logs in blob storage. */
+  storageAccount?: NodeLogStorageArgs;
+  /** Node logs in the cluster's Loki. */
+  loki?: NodeLogLokiArgs;
+}
+
+export interface NodeLogStorageArgs {
+  /** Sends them to a storage account. Left out: on when they have no destination and pod logs use only this. */
+  enabled?: boolean;
+  /** The account. Left out: `logging.storageAccountConfig.id`. */
+  id?: Input<string>;
+  /** The container, which is created if it is missing. @default "nodes" */
+  container?: string;
+  /** A folder in front of `kubernetes/<cluster>/<year>/<month>/<day>/`. */
+  pathPrefix?: string;
+}
+
+export interface NodeLogLokiArgs {
+  /** Sends them to Loki. Left out: on, unless all of them go somewhere else. */
+  enabled?: boolean;
+}
+
 export interface WorkloadLogsArgs {
   /** How much the core services log: `ERROR`, `WARN`, `INFO` or `DEBUG`. @default "WARN" */
   coreServiceLogLevel?: "ERROR" | "WARN" | "INFO" | "DEBUG";
+  /** Pod logs in blob storage. */
+  storageAccount?: WorkloadLogStorageArgs;
+  /** Pod logs in the cluster's Loki. */
+  loki?: WorkloadLogLokiArgs;
+}
+
+export interface WorkloadLogStorageArgs {
+  /** Sends them to a storage account. Left out: off. */
+  enabled?: boolean;
+  /** The account. Left out: `logging.storageAccountConfig.id`. */
+  id?: Input<string>;
+  /** The container, which is created if it is missing. @default "workloads" */
+  container?: string;
+  /** A folder in front of `kubernetes/<cluster>/<year>/<month>/<day>/`. */
+  pathPrefix?: string;
+}
+
+export interface WorkloadLogLokiArgs {
+  /** Sends them to Loki. Left out: on, unless all of them go somewhere else. */
+  enabled?: boolean;
+}
+
+export interface LogParserArgs {
+  /** A regular expression in Ruby's syntax. Each named group becomes a field. */
+  pattern: string;
+  /** The type of each group that is not a string. */
+  types?: Record<string, "string" | "integer" | "float" | "bool" | "hex">;
+}
+
+export interface MultilineLogParserArgs {
+  /** How a record starts and goes on. */
+  rules: readonly MultilineRuleArgs[];
+  /** The pods whose lines are joined. */
+  workloads: readonly MultilineWorkloadArgs[];
+}
+
+export interface MultilineRuleArgs {
+  /** The state in which the rule applies. The first rule's is `start_state`. */
+  name: string;
+  /** A regular expression in Ruby's syntax, which a line must match. */
+  pattern: string;
+  /** The rule for the line after a match. */
+  nextRuleName: string;
+}
+
+export interface MultilineWorkloadArgs {
+  /** The pods' namespace. */
+  namespace: string;
+  /** The start of the pods' names. Left out: every pod of the namespace. @default "" */
+  podPrefix?: string;
 }
 
 export interface StorageArgs {
@@ -399,6 +499,90 @@ export interface StoragePrivateEndpointArgs {
 }
 
 export interface CoreServicesConfigArgs {
+  /** The collector of logs on each Linux node. */
+  fluentBit?: FluentBitArgs;
+  /** Fluent Bit, when it is the aggregator of logs. */
+  fluentBitAggregator?: FluentBitAggregatorArgs;
+  /** Fluentd, when it is the aggregator of logs. */
+  fluentd?: FluentdArgs;
+  /** Loki, which stores logs for Grafana. */
+  loki?: LokiArgs;
+}
+
+export interface FluentBitArgs {
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the fluent-bit-collector chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface ResourceOverrideArgs {
+  /** The CPU request, in millicores. Left out: the service's own. */
+  cpu?: number;
+  /** The CPU limit, in millicores. Left out: `cpu` rounded up to whole cores, or the service's own. */
+  cpuLimit?: number;
+  /** The memory request and limit, in MiB. Left out: the service's own. */
+  memory?: number;
+}
+
+export interface FluentBitAggregatorArgs {
+  /** Pods for each zone. Left out: 1. */
+  replicasPerZone?: number;
+  /** Environment variables. */
+  extraEnv?: Record<string, Input<string>>;
+  /** Environment variables that are kept in a Secret. */
+  secretEnv?: Record<string, Input<string>>;
+  /** `[FILTER]` sections, in Fluent Bit's classic format. */
+  rawFilters?: string;
+  /** `[OUTPUT]` sections, in the same format. Unless they say otherwise, they retry for ever. */
+  rawOutputs?: string;
+  /** Scripts for Lua filters, by file name. They are put in `/fluent-bit/scripts`. */
+  luaScripts?: Record<string, string>;
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the fluent-bit-aggregator chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface FluentdArgs {
+  /** An image with more plugins, built on the standard one. It goes with `imageTag`. */
+  imageRepository?: string;
+  /** That image's tag. */
+  imageTag?: string;
+  /** Environment variables. */
+  additionalEnv?: Record<string, Input<string>>;
+  /** Environment variables that are kept in a Secret. */
+  secretEnv?: Record<string, Input<string>>;
+  /** Prints every record too. Fluentd's own logs are then not collected. @default false */
+  debug?: boolean;
+  /** `<filter>` blocks that every record passes before it is routed. */
+  filters?: string;
+  /** Your own destinations. They are tried in order. */
+  routeConfig?: readonly FluentdRouteArgs[];
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the fluentd-aggregator chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface FluentdRouteArgs {
+  /** The tags to take, such as `kube.**` for pods, `kube.<namespace>.**` or `host.**` for nodes. */
+  match: string;
+  /** A label that no other route has, such as `@ARCHIVE`. */
+  label: string;
+  /** Passes the records on to the later routes too. @default false */
+  copy?: boolean;
+  /** The route's `<filter>` blocks, if any, and its `<match>` block. */
+  config: string;
+}
+
+export interface LokiArgs {
+  /** How long Loki keeps logs. Lowering it deletes the older ones. Left out: 30. */
+  retentionDays?: number;
+  /** CPU and memory, by container: `write_default`, `read_default`, `backend_default`, `gateway_default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the loki chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
 }
 
 export interface MonitoringArgs {
@@ -497,6 +681,8 @@ export interface ClusterArgs {
   maintenance?: MaintenanceArgs;
   /** AKS's optional features. */
   features?: FeaturesArgs;
+  /** Container Insights: container logs, inventory and metrics in a Log Analytics workspace. */
+  containerInsights?: ContainerInsightsArgs;
   /** Where logs go. */
   logging?: ClusterLoggingArgs;
   /** Storage drivers beyond Azure Disks. */
@@ -537,8 +723,18 @@ export interface CoreServicesSettingsArgs {
 export interface ServiceLoggingArgs {
   /** Collects the logs of nodes and pods. @default true */
   enabled?: boolean;
+  /** What receives the logs from the nodes and sends them on. Only `fluentd` can write to blob storage. @default "fluentd" */
+  aggregator?: "fluentd" | "fluent-bit";
+  /** The logs of the kubelet and the container runtime. */
+  nodes?: NodeLogsArgs;
   /** The logs of pods. */
   workloads?: WorkloadLogsArgs;
+  /** Fields to add to every record. `${NAME}` stands for a variable of the aggregator's environment. */
+  extraRecords?: Record<string, string>;
+  /** Parsers of single lines, by the name that a pod gives in its `fluentbit.io/parser` annotation. */
+  parsers?: Record<string, LogParserArgs>;
+  /** Parsers that join several lines, such as a stack trace, into one record. */
+  multilineParsers?: Record<string, MultilineLogParserArgs>;
 }
 
 export interface ServiceStorageArgs {

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { CLUSTER_NAME_PATTERN, MAX_DNS_PREFIX_LENGTH } from "../../catalog/names";
+import { containerInsights } from "./container-insights";
 import { controlPlaneLogFields } from "./control-plane-logs";
 import { features } from "./features";
 import { block, choice, flag, integer, section, set, text } from "./fields";
@@ -80,6 +81,7 @@ export const clusterFields = {
   ...nodeFields,
   maintenance,
   features,
+  containerInsights,
 };
 
 export const clusterSchema = block("Cluster", {

@@ -2,7 +2,9 @@ import { choice, flag, section, set, text } from "./fields";
 import { KUBERNETES_NAME, location, workspaceId } from "./values";
 
 export const containerInsights = section("ContainerInsights", {
-  enabled: flag().optional().describe("Runs Azure Monitor's agent, which signs in with a managed identity. Left out: off."),
+  enabled: flag()
+    .optional()
+    .describe("Runs Azure Monitor's agent, which signs in with a managed identity. Left out: off."),
   workspaceId: workspaceId().optional().describe("Its workspace. Left out: `logging.logAnalyticsWorkspaceConfig.id`."),
   workspaceLocation: location()
     .optional()

@@ -4,6 +4,7 @@ import { type NodeGroups, userGroupsOf } from "../nodes/groups";
 import { privateEndpointProblems } from "./checks/blob-store";
 import { capacityProblems } from "./checks/capacity";
 import { CLUSTER_CHECKS } from "./checks/cluster";
+import { loggingProblems } from "./checks/logging";
 import { NETWORK_CHECKS } from "./checks/network";
 import { groupNameProblems, groupProblems, systemNodeProblems } from "./checks/nodes";
 import { SERVICE_BASE_CHECKS } from "./checks/services";
@@ -19,7 +20,11 @@ import { workloadIdentitySchema, type WorkloadIdentitySettings } from "./workloa
 const CHECKS_OF_ANY_CLUSTER = [...CLUSTER_CHECKS, ...NETWORK_CHECKS, systemNodeProblems];
 
 /** They see the whole platform's settings, whether `Platform` or `CoreServices` was given them. */
-const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [...SERVICE_BASE_CHECKS, privateEndpointProblems];
+const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [
+  ...SERVICE_BASE_CHECKS,
+  privateEndpointProblems,
+  loggingProblems,
+];
 
 export const clusterDefinition: Definition<ClusterSettings> = {
   schema: clusterSchema,

@@ -38,7 +38,9 @@ export const DISK_BUFFER_SERVICE = {
 /** The chart's `config`. */
 export function collectorConfig({ logging }: PlatformSettings, aggregatorHost: string, logLevel: string) {
   // At `debug` it logs each line that it reads, its own among them.
-  const skipItself = logLevel === "debug" && { exclude_path: `/var/log/containers/*_${LOGGING_NAMESPACE}_collector-*.log` };
+  const skipItself = logLevel === "debug" && {
+    exclude_path: `/var/log/containers/*_${LOGGING_NAMESPACE}_collector-*.log`,
+  };
   return {
     service: { flush: 5, log_level: logLevel, ...DISK_BUFFER_SERVICE },
     parsers: [

@@ -78,14 +78,18 @@ function lokiConfig(settings: PlatformSettings, store: BlobStore) {
         accountName: store.accountName,
         useFederatedToken: true,
         environment: isPublicCloud ? "AzureGlobal" : "AzureUSGovernment",
-        // Loki's name for the US Government cloud is not one that its Azure library knows.
-        active_directory_endpoint: `https://${cloudOf(settings.location).loginHost}/`,
       },
     },
     // Loki finds stored logs by this entry. A new schema is a further entry, never a change to this one.
     schemaConfig: {
       configs: [
-        { from: "2024-04-01", store: "tsdb", object_store: "azure", schema: "v13", index: { prefix: "index_", period: "24h" } },
+        {
+          from: "2024-04-01",
+          store: "tsdb",
+          object_store: "azure",
+          schema: "v13",
+          index: { prefix: "index_", period: "24h" },
+        },
       ],
     },
     compactor: { retention_enabled: true, delete_request_store: "azure" },

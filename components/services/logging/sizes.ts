@@ -40,7 +40,11 @@ export function lokiWorkload(settings: PlatformSettings, part: LokiPart) {
   const zones = zoneCount(settings);
   const writers = zones >= 3 ? 3 : 1;
   const sizes = sizesOf(LOG_SIZES.loki, settings.coreServicesConfig.loki.resourceOverrides);
-  return { name: `loki-${part}`, replicas: part === "write" ? writers : Math.min(zones, 2), size: sizes[`${part}_default`] };
+  return {
+    name: `loki-${part}`,
+    replicas: part === "write" ? writers : Math.min(zones, 2),
+    size: sizes[`${part}_default`],
+  };
 }
 
 export function loggingWorkloads(settings: PlatformSettings): Workload[] {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { findRegion } from "../../../catalog/regions";
-import { logDestinations } from "../../cluster/log-destinations";
+import { containerInsightsWorkspace, logDestinations } from "../../cluster/log-destinations";
 import { blackoutDays } from "../../cluster/maintenance-window";
 import type { ClusterSettings } from "../cluster";
 import { controlPlaneLogFields } from "../control-plane-logs";
@@ -89,6 +89,20 @@ function* defender({ features, logging }: ClusterSettings): Problems {
   yield* at(path, !enabled && !!workspaceId && "does nothing while Defender is off. Add `enabled: true`, or remove it");
 }
 
+function* containerInsights(settings: ClusterSettings): Problems {
+  const { enabled, createConfigMap, excludedNamespaces, ...others } = settings.containerInsights;
+  const excludes = excludedNamespaces.length > 0;
+  if (enabled) {
+    yield* at(["workspaceId"], !containerInsightsWorkspace(settings) && `is required. ${SHARED_WORKSPACE}`);
+    const unwritten = excludes && !createConfigMap;
+    yield* at(["excludedNamespaces"], unwritten && "does nothing while createConfigMap is false. Remove one");
+  } else if (enabled === undefined) {
+    for (const [key, value] of Object.entries({ ...others, excludedNamespaces: excludes })) {
+      yield* at([key], !!value && "does nothing while Container Insights is off. Add `enabled: true`, or remove it");
+    }
+  }
+}
+
 function* kms({ features }: ClusterSettings): Problems {
   const { keyId, keyVaultId } = features.kms;
   yield* at(
@@ -106,6 +120,7 @@ export const CLUSTER_CHECKS: ((settings: ClusterSettings) => Problems)[] = [
   blackouts,
   (settings) => below(["logging", "controlPlane"], controlPlaneLogs(settings)),
   defender,
+  (settings) => below(["containerInsights"], containerInsights(settings)),
   kms,
   (settings) => tagProblems(settings, settings.tags),
 ];

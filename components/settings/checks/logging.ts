@@ -40,7 +40,9 @@ function givenKeys(settings: object): string[] {
 
 function otherAggregator({ logging, coreServicesConfig }: PlatformSettings): Problems {
   const [service, name] =
-    logging.aggregator === "fluentd" ? (["fluentBitAggregator", "fluent-bit"] as const) : (["fluentd", "fluentd"] as const);
+    logging.aggregator === "fluentd"
+      ? (["fluentBitAggregator", "fluent-bit"] as const)
+      : (["fluentd", "fluentd"] as const);
   const message = `does nothing while logging.aggregator is ${logging.aggregator}. Set that to ${name}, or remove this`;
   return givenKeys(coreServicesConfig[service]).flatMap((key) => at(["coreServicesConfig", service, key], message));
 }
@@ -125,7 +127,8 @@ function* multilineParser({ logging: { multilineParsers } }: PlatformSettings, n
   for (const other of Object.keys(multilineParsers).filter((key) => key < name)) {
     const shared = multilineParsers[other]?.workloads.some((a) =>
       workloads.some(
-        (b) => a.namespace === b.namespace && (a.podPrefix.startsWith(b.podPrefix) || b.podPrefix.startsWith(a.podPrefix)),
+        (b) =>
+          a.namespace === b.namespace && (a.podPrefix.startsWith(b.podPrefix) || b.podPrefix.startsWith(a.podPrefix)),
       ),
     );
     yield* at(["workloads"], shared && `shares pods with the parser ${other}. A pod can have only one`);
@@ -135,12 +138,18 @@ function* multilineParser({ logging: { multilineParsers } }: PlatformSettings, n
 function forEach(setting: "parsers" | "multilineParsers", check: typeof parser): Check {
   return (platform) =>
     runChecks(
-      Object.keys(platform.logging[setting]).map((name) => () => below(["logging", setting, name], check(platform, name))),
+      Object.keys(platform.logging[setting]).map(
+        (name) => () => below(["logging", setting, name], check(platform, name)),
+      ),
     );
 }
 
 const CHECKS: Check[] = [
-  ...LOG_SOURCES.map((source): Check => (platform) => below(["logging", source, "storageAccount"], blobs(platform, source))),
+  ...LOG_SOURCES.map(
+    (source): Check =>
+      (platform) =>
+        below(["logging", source, "storageAccount"], blobs(platform, source)),
+  ),
   otherAggregator,
   idleLoki,
   image,

@@ -25,7 +25,11 @@ const secretEnvironment = () =>
 
 const route = block("FluentdRoute", {
   match: text({
-    normalise: (match) => match.trim().replace(/\s*,\s*/g, ",").replace(/\s+/g, " "),
+    normalise: (match) =>
+      match
+        .trim()
+        .replace(/\s*,\s*/g, ",")
+        .replace(/\s+/g, " "),
     pattern: /^[\w.*{}, -]+$/,
     expected: "tag patterns, such as ** or kube.payments.**",
   }).describe("The tags to take, such as `kube.**` for pods, `kube.<namespace>.**` or `host.**` for nodes."),

@@ -96,7 +96,9 @@ export const serviceLoggingFields = {
     storageAccount: section("NodeLogStorage", {
       enabled: flag()
         .optional()
-        .describe("Sends them to a storage account. Left out: on when they have no destination and pod logs use only this."),
+        .describe(
+          "Sends them to a storage account. Left out: on when they have no destination and pod logs use only this.",
+        ),
       ...blobFields("nodes"),
     }).describe("Node logs in blob storage."),
     loki: lokiSwitch("NodeLogLoki", "Node logs"),
