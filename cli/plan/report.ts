@@ -1,4 +1,5 @@
 import { judgeResources, type PackConfig } from "../../policies/index";
+import { modelDeployment, type ModelledDeployment } from "./deployment-model";
 import type { FileError, StackPlan } from "./plan-stack";
 import { prerequisites } from "./prerequisites";
 import { type PlannedResource, revealed } from "./resource";
@@ -23,6 +24,8 @@ export interface PlanReport {
   /** What must hold in Azure, and cannot be known offline. */
   prerequisites: string[];
   summary?: Summary;
+  /** A model, not a measurement. */
+  modelledDeployment?: ModelledDeployment;
   /** With the defaults filled in, so that `diff` can name the settings behind a change from a saved plan. */
   settings?: StackPlan["settings"];
   resources: PlannedResource[];
@@ -44,6 +47,7 @@ export function planReport(
     violations,
     prerequisites: settings ? prerequisites(settings) : [],
     summary: settings && summarise(settings),
+    modelledDeployment: settings && modelDeployment(resources),
     settings: settings && withSecretsHidden(settings),
     resources,
   };

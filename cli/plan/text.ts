@@ -1,4 +1,5 @@
 import { count, table } from "../table";
+import type { ModelledDeployment } from "./deployment-model";
 import type { FileError } from "./plan-stack";
 import type { PlanReport, Violation } from "./report";
 import type { Summary } from "./summary";
@@ -30,6 +31,11 @@ function addressLines({ ranges, peakNodes, peakSubnetAddresses }: Summary): stri
   ]);
 }
 
+function deploymentSection({ minutes, chain }: ModelledDeployment): string[] {
+  const rows = chain.map((step) => [step.minutes.toFixed(2), step.type.split(":").at(-1) ?? "", step.name]);
+  return section(`First deployment, modelled and not measured: ${minutes} minutes, by its longest chain`, table(rows));
+}
+
 /** Failures, worst first. What only a deployment can decide is counted, as there is nothing to do about it yet. */
 function policyLines(violations: readonly Violation[]): string[] {
   const decided = violations.filter(({ verdict }) => verdict !== "undecided");
@@ -45,7 +51,8 @@ function policyLines(violations: readonly Violation[]): string[] {
   return lines;
 }
 
-export function formatReport({ ok, file, errors, violations, prerequisites, summary, resources }: PlanReport): string {
+export function formatReport(report: PlanReport): string {
+  const { ok, file, errors, violations, prerequisites, summary, modelledDeployment, resources } = report;
   if (!summary)
     return [
       ...errors.map((error) => formatError(file, error)),
@@ -58,6 +65,7 @@ export function formatReport({ ok, file, errors, violations, prerequisites, summ
     ...section("Pools", poolLines(summary)),
     ...section("vCPU quota, with every pool full and upgrading", table(Object.entries(summary.peakVcpus))),
     ...section("Addresses", addressLines(summary)),
+    ...(modelledDeployment ? deploymentSection(modelledDeployment) : []),
     ...section(
       "Prerequisites, which cannot be checked offline",
       prerequisites.map((line) => `- ${line}`),
