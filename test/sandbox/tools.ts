@@ -1,19 +1,21 @@
-// Real tools for the tests, each installed from conda-forge into .sandbox/tools on first use.
+// Real tools for the tests, each installed from conda-forge or Debian into .sandbox/tools on first use.
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import { ROOT } from "../command";
 
-/** The conda-forge package that holds each program. */
+/** The package that holds each program. One whose version is `debian` is unpacked from the machine's own release. */
 const TOOLS = {
   actionlint: { package: "actionlint", version: "1.7.12" },
+  amtool: { package: "prometheus-alertmanager", version: "debian" },
   coredns: { package: "coredns", version: "1.8.4" },
   etcd: { package: "etcd", version: "3.4.16" },
   helm: { package: "kubernetes-helm", version: "3.19.0" },
   "kube-apiserver": { package: "kubernetes-server", version: "1.34.3" },
   kubectl: { package: "kubernetes-client", version: "1.34.3" },
+  promtool: { package: "prometheus", version: "debian" },
   pulumi: { package: "pulumi-core", version: "3.125.0" },
   traefik: { package: "traefik", version: "3.7.1" },
 };
@@ -65,7 +67,9 @@ async function install(name: ToolName, version: string, prefix: string): Promise
 
 async function download(name: ToolName, version: string, target: string): Promise<void> {
   const micromamba = findOnPath("micromamba");
-  if (micromamba) {
+  if (version === "debian") {
+    await unpackDebian(TOOLS[name].package, target);
+  } else if (micromamba) {
     const spec = `${TOOLS[name].package}=${version}`;
     await run(micromamba, ["create", "-q", "-y", "-p", target, "--override-channels", "-c", "conda-forge", spec]);
   } else if (name === "pulumi") {
@@ -74,4 +78,16 @@ async function download(name: ToolName, version: string, target: string): Promis
   } else {
     throw new Error("it comes from conda-forge, and micromamba is not on PATH. See https://mamba.readthedocs.io");
   }
+}
+
+/** With package lists of its own, so that it needs no root and changes nothing on the machine. */
+async function unpackDebian(name: string, target: string): Promise<void> {
+  const cwd = path.dirname(target);
+  await mkdir(path.join(cwd, "lists", "partial"), { recursive: true });
+  const options = ["-qq", "-o", `Dir::State::Lists=${cwd}/lists`, "-o", `Dir::Cache=${cwd}`];
+  await run("apt-get", [...options, "update"], { cwd });
+  await run("apt-get", [...options, "download", name], { cwd });
+  const archive = (await readdir(cwd)).find((file) => file.endsWith(".deb")) ?? "";
+  await run("dpkg-deb", ["--extract", archive, "root"], { cwd });
+  await rename(path.join(cwd, "root", "usr"), target);
 }
