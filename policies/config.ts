@@ -98,6 +98,7 @@ function settingFault(setting: Setting, value: unknown): string | undefined {
 
 function keyFaults(name: string, key: string, value: unknown): string[] {
   const at = (fault: string | undefined) => (fault ? [`${name}.${key}: ${fault}`] : []);
+  if (name === PACK_ENTRY && key === "enforcementLevel" && value === "remediate") return [];
   if (key === "enforcementLevel") return at(LEVELS.includes(value) ? undefined : `write one of ${LEVELS.join(", ")}`);
   if (name === PACK_ENTRY && key === "today") {
     return at(isCalendarDate(String(value)) ? undefined : 'write a date such as "2027-01-31"');

@@ -6,6 +6,7 @@ import {
   type ReportViolation,
   type ResourceValidationArgs,
   type ResourceValidationPolicy,
+  Secret,
   type StackValidationArgs,
   type StackValidationPolicy,
   UnknownValueError,
@@ -16,12 +17,15 @@ import { asViolations, type Circumstances, judge } from "./judge";
 import type { Estate } from "./model/estate";
 import { isObject, type Json, UNKNOWN } from "./model/fields";
 import { isJudgedType, type PulumiResource, toEstate } from "./model/from-pulumi";
+import { redact, textsIn } from "./redact";
 import type { Rule } from "./rule";
 import { RULES } from "./rules";
 
 // The engine starts the pack anew for each preview or update, so these last for one of them.
 let circumstances: Circumstances = { today: currentDate(), exemptions: [] };
 let wholeStack: Estate | undefined;
+/** By URN, the text of a resource's secret inputs. */
+const secrets = new Map<string, string[]>();
 const acceptedEntries = new Map<string, boolean>();
 /** A stack policy is given outputs. It judges the inputs kept here instead, as `plan` does. */
 const registered = new Map<string, { inputs: PulumiResource; alone: Estate }>();
@@ -42,6 +46,13 @@ function readProperty(holder: Json | unknown[], key: string | number): unknown {
 
 function readProperties(props: Json): Json {
   return Object.fromEntries(Object.keys(props).map((key) => [key, readProperty(props, key)]));
+}
+
+/** The SDK's proxy unwraps a secret that is read, but not one that is looked at through its descriptor. */
+function secretsIn(value: unknown): string[] {
+  if (value instanceof Secret) return textsIn(value.value);
+  if (typeof value !== "object" || value === null) return [];
+  return Object.values(Object.getOwnPropertyDescriptors(value)).flatMap((descriptor) => secretsIn(descriptor.value));
 }
 
 function toInputs({ urn, type, name, props, opts }: ResourceValidationArgs | PolicyResource): PulumiResource {
@@ -97,6 +108,11 @@ function acceptsConfig(name: string, config: Json, report: ReportViolation): boo
   return isAccepted;
 }
 
+/** A rule that reads other resources may quote those too. */
+function secretsOf(rule: Rule, urn: string): string[] {
+  return rule.reads ? [...secrets.values()].flat() : (secrets.get(urn) ?? []);
+}
+
 function reportFindings(rule: Rule, estate: Estate, config: Json, report: ReportViolation, early = false): void {
   if (!acceptsConfig(rule.name, config, report)) return;
   // The SDK applies the configured level to whatever is mandatory here.
@@ -105,7 +121,11 @@ function reportFindings(rule: Rule, estate: Estate, config: Json, report: Report
     const key = JSON.stringify([rule.name, urn, pool]);
     if (early ? level !== "mandatory" : reportedEarly.has(key)) continue;
     if (early) reportedEarly.add(key);
-    reportAs(report, { message, urn, enforcementLevel: level === "advisory" ? level : undefined });
+    reportAs(report, {
+      message: redact(message, secretsOf(rule, urn)),
+      urn,
+      enforcementLevel: level === "advisory" ? level : undefined,
+    });
   }
 }
 
@@ -133,7 +153,11 @@ function toPolicy(rule: Rule): ResourceValidationPolicy | StackValidationPolicy 
 const sharedPolicy: ResourceValidationPolicy = {
   name: PACK_ENTRY,
   description: "Holds the exemptions. Each needs a known rule, a resource pattern, a reason and an expiry date.",
-  enforcementLevel: "mandatory",
+  // Only a remediation is shown which inputs are secrets. This one changes nothing.
+  enforcementLevel: "remediate",
+  remediateResource({ type, urn, props }) {
+    if (isJudgedType(type) && !type.startsWith("kubernetes:")) secrets.set(urn, secretsIn(props));
+  },
   configSchema: {
     properties: {
       exemptions: { type: "array", description: "Objects with rule, resource, reason and expires (YYYY-MM-DD)." },

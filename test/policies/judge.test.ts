@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { configFaults, overlayConfig, profileConfig, PROFILES } from "../../policies/config";
 import { judgeResources, type PackConfig, type PulumiResource, UNKNOWN } from "../../policies/index";
 import { isObject, type Json } from "../../policies/model/fields";
+import { redact, textsIn } from "../../policies/redact";
 import { TODAY } from "../command";
 import { allFindings, type Changes, GOOD_CLUSTER, stackWith, urn, verdictOf } from "./stack";
 
@@ -236,6 +237,14 @@ describe("policies on unknown and secret values", () => {
       );
       assert.deepEqual(failed, [], place.join("."));
     }
+  });
+
+  it("hides marked secrets as whole words", () => {
+    const secrets = textsIn({ Owner: ["10.0.0.0/16", "a", "", UNKNOWN, 3] });
+    assert.equal(
+      redact("The tag Owner has a range, 10.0.0.0/16.", secrets),
+      "The tag [secret] has [secret] range, [secret].",
+    );
   });
 
   it("quotes no free text in a message", () => {

@@ -16,6 +16,7 @@ const cluster = new ManagedCluster("cluster", {
   identity: { type: "SystemAssigned" }, disableLocalAccounts: true, aadProfile: { managed: true },
   apiServerAccessProfile: { authorizedIPRanges: pulumi.secret(settings.ranges ?? ["203.0.113.0/24"]) },
   agentPoolProfiles: [{ name: "system", mode: "System", count: 3, ...settings.inlinePool }],
+  networkProfile: { podCidr: pulumi.secret(settings.podCidr ?? "10.244.0.0/16") },
 });
 new AgentPool("pool", {
   resourceGroupName: "rg", resourceName: cluster.name, agentPoolName: "apps", count: 3,
@@ -60,6 +61,7 @@ describe("the policy pack on the real engine", function () {
     it("reports every violation of a first preview once, beside what is undecided, and no secret", async () => {
       sandbox.setSettings({
         ranges: ["0.0.0.0/1", "128.0.0.0/1"],
+        podCidr: "10.0.64.0/18",
         inlinePool: { orchestratorVersion: "1.37" },
         pool: { minCount: 0, orchestratorVersion: "1.32" },
       });
@@ -69,11 +71,13 @@ describe("the policy pack on the real engine", function () {
         "api-server-allow-list cluster",
         "autoscaler-bounds pool",
         "cluster-name-pattern cluster",
+        "cluster-ranges cluster",
         "version-skew cluster",
         "version-skew pool",
       ]);
       assert.match(messageOf(run, "node-public-ip"), /Cannot tell: enableNodePublicIP is not known/);
-      assert.doesNotMatch(run.output, /128\.0\.0\.0/);
+      assert.match(messageOf(run, "cluster-ranges"), /pod range \[secret\] overlaps/);
+      assert.doesNotMatch(run.output, /128\.0\.0\.0|10\.0\.64\.0/);
     });
 
     it("honours an exemption and reports it", async () => {
