@@ -16,5 +16,9 @@ config:
         nodeSize: large
         minCapacity: 1
         maxCapacity: 4
+    coreServicesConfig:
+      # No domain: hosts are <name>.<balancer address>.sslip.io, open to the addresses above alone.
+      ingressInternalCore:
+        public: true
     tags:
       environment: dev

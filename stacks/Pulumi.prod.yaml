@@ -73,5 +73,26 @@ config:
       imageCleaner: true
       azurePolicy: true
       defender: { enabled: true }
+
+    rbacBindings:
+      clusterAdminUsers:
+        on-call@example.com: 55555555-5555-5555-5555-555555555555
+      clusterViewGroups: [66666666-6666-6666-6666-666666666666]
+    dnsResourceGroupLookup:
+      internal.example.com: rg-dns
+      apps.example.com: /subscriptions/00000000-0000-0000-0000-000000000002/resourceGroups/rg-public-dns
+    coreServicesConfig:
+      certManager:
+        acmeEmail: platform@example.com
+      coredns:
+        forwardZones:
+          corp.example.com: [10.0.0.4, 10.0.0.5]
+      ingressInternalCore:
+        domain: internal.example.com
+    ingressControllers:
+      public:
+        domain: apps.example.com
+        public: true
+        lbSourceCidrs: [0.0.0.0/0]
     tags:
       environment: prod

@@ -44,5 +44,17 @@ config:
     features:
       keyVaultSecrets: true
       imageCleaner: true
+
+    dnsResourceGroupLookup:
+      staging.example.com: rg-dns
+    coreServicesConfig:
+      certManager:
+        defaultIssuerName: letsencrypt-staging
+      ingressInternalCore:
+        domain: staging.example.com
+    ingressControllers:
+      apps:
+        domain: apps.staging.example.com
+        default: true
     tags:
       environment: staging

@@ -7,6 +7,7 @@ import { planPools } from "./pools";
 
 /** Creates a cluster's pools, and holds what they share: placement groups, and their order when they go one by one. */
 export class PoolFactory {
+  readonly byGroup = new Map<string, AgentPool[]>();
   private readonly placementGroups = new Map<string, ProximityPlacementGroup>();
   private latest: AgentPool | undefined;
 
@@ -19,7 +20,7 @@ export class PoolFactory {
   create(parent: pulumi.Resource, groupName: string, group: NodeGroupSettings): AgentPool[] {
     const { site, cluster } = this;
     const { placementGroupKey } = group;
-    return planPools(site.settings, groupName, group).map(({ name, share: { zone }, properties }) => {
+    const pools = planPools(site.settings, groupName, group).map(({ name, share: { zone }, properties }) => {
       this.latest = new AgentPool(
         `${site.name}-${name}`,
         {
@@ -39,6 +40,8 @@ export class PoolFactory {
       );
       return this.latest;
     });
+    this.byGroup.set(groupName, pools);
+    return pools;
   }
 
   private placementGroup(key: string): ProximityPlacementGroup {

@@ -2,6 +2,7 @@ import type * as pulumi from "@pulumi/pulumi";
 import type { Cluster } from "../cluster/cluster";
 import type { Site } from "../cluster/site";
 import type { PlatformSettings } from "../settings/platform";
+import type { Rule } from "./access/roles";
 import type { ServiceAccountIdentity } from "./identity";
 import type { KubernetesObject } from "./objects";
 import type { HelmRelease } from "./release";
@@ -13,7 +14,13 @@ export interface ServiceContext extends Site {
   /** The release that holds the Prometheus Operator's CRDs, when monitoring is on. */
   monitorCrds?: HelmRelease;
   /** What the services have made so far. */
-  created: { releases: HelmRelease[]; objects: KubernetesObject[]; identities: ServiceAccountIdentity[] };
+  created: {
+    releases: HelmRelease[];
+    objects: KubernetesObject[];
+    identities: ServiceAccountIdentity[];
+    /** The right to read the objects of manifests, which are not known here one by one. */
+    manifestRules: Rule[];
+  };
 }
 
 export function createContext(
@@ -22,7 +29,14 @@ export function createContext(
   cluster: Cluster,
   settings: PlatformSettings,
 ): ServiceContext {
-  return { ...cluster.site, name, parent, cluster, settings, created: { releases: [], objects: [], identities: [] } };
+  return {
+    ...cluster.site,
+    name,
+    parent,
+    cluster,
+    settings,
+    created: { releases: [], objects: [], identities: [], manifestRules: [] },
+  };
 }
 
 /** What a resource waits for. An absent entry is a service that is switched off. */

@@ -3,19 +3,30 @@ import type { Cluster } from "../cluster/cluster";
 import { componentWith } from "../component";
 import type { CoreServicesSettingsArgs } from "../settings/args.gen";
 import { readServiceSettings } from "../settings/definitions";
+import { createBindings } from "./access/bindings";
+import { admitPreviewers } from "./access/previewers";
+import { createCertManager } from "./certificates/cert-manager";
 import { createContext } from "./context";
+import { createForwardZones } from "./dns/coredns";
+import { createExternalDns } from "./dns/external-dns";
 import type { ServiceAccountIdentity } from "./identity";
+import { allowBalancerSubnets } from "./ingress/balancer";
+import { createGatewayCrds } from "./ingress/gateway-api";
+import { createIngress } from "./ingress/ingress";
 import { createLogging, type LoggingOutputs } from "./logging/logging";
 import { createMonitorCrds } from "./monitors";
 import type { KubernetesObject } from "./objects";
+import { type BaseOutputs, baseOutputs } from "./outputs";
 import type { HelmRelease } from "./release";
+import { createDiskClasses } from "./storage/disk-classes";
+import { createLocalDisks } from "./storage/local-disks";
 
 export interface CoreServicesArgs extends CoreServicesSettingsArgs {
   /** The cluster that the services run in. Create its node groups first: ingress and storage follow them. */
   cluster: Cluster;
 }
 
-export interface CoreServicesOutputs extends LoggingOutputs {
+export interface CoreServicesOutputs extends BaseOutputs, LoggingOutputs {
   /** Each service account that signs in to Azure, with its identity's client ID. */
   workloadIdentities: ServiceAccountIdentity[];
 }
@@ -33,11 +44,26 @@ export class CoreServices extends componentWith<CoreServicesOutputs>() {
 
     const context = createContext(name, this, args.cluster, settings);
     context.monitorCrds = createMonitorCrds(context);
+    const gatewayCrds = createGatewayCrds(context);
+    createBindings(context);
+    createForwardZones(context);
+    createDiskClasses(context);
+    createLocalDisks(context);
+    const certManager = createCertManager(context, [gatewayCrds]);
+    const controllers = createIngress(context, {
+      certManager,
+      gatewayCrds,
+      subnetRoles: allowBalancerSubnets(context),
+    });
+    const [ingress] = controllers;
+    const dnsIdentities = createExternalDns(context, { gateway: gatewayCrds, traefik: ingress.release });
+    const outputs = baseOutputs(context, { certManager, controllers, dnsIdentities });
     const logging = createLogging(context);
+    admitPreviewers(context);
 
     const { releases, objects, identities } = context.created;
     this.releases = Object.fromEntries(releases.map((release) => [release.ref.name, release]));
     this.objects = objects;
-    this.publish({ workloadIdentities: identities, ...logging });
+    this.publish({ ...outputs, ...logging, workloadIdentities: identities });
   }
 }

@@ -16,7 +16,7 @@ export interface ReleaseSpec {
   /** The service's `values` setting. */
   userValues?: Values;
   needs?: Needs;
-  /** False for a chart that holds only CRDs or DaemonSets for other nodes: it need not wait for the system pools. */
+  /** False for a chart that holds only CRDs: it need not wait for the system pools. */
   runsPods?: boolean;
   /** Leaves out the chart's `crds/` folder. */
   skipCrds?: boolean;

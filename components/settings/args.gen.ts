@@ -88,8 +88,16 @@ export interface PlatformArgs {
   logging?: LoggingArgs;
   /** Storage beyond Azure Disks. */
   storage?: StorageArgs;
+  /** People's access to Kubernetes. Each also gets the Azure role that fetches the kubeconfig. */
+  rbacBindings?: RbacBindingsArgs;
+  /** The resource group of each existing DNS zone: its name, or its resource ID in another subscription. */
+  dnsResourceGroupLookup?: Record<string, string>;
   /** The settings of each core service. */
   coreServicesConfig?: CoreServicesConfigArgs;
+  /** Further ingress classes, by name. Each is a Traefik with its own load balancer and wildcard certificate. */
+  ingressControllers?: Record<string, IngressControllerArgs>;
+  /** The Gateway API. */
+  gatewayApi?: GatewayApiArgs;
   /** Metrics, alerts and dashboards. */
   monitoring?: MonitoringArgs;
   /** Where Helm charts come from. */
@@ -477,6 +485,12 @@ export interface StorageArgs {
   file?: FileStorageArgs;
   /** The Azure Blob CSI driver. */
   blob?: BlobStorageArgs;
+  /** An existing resource group for the disks of the `retain` classes. Left out: `rg-<clusterName>-disks` is created. */
+  retainedDiskResourceGroupName?: string;
+  /** A PersistentVolume of class `local-nvme-delete` for each local NVMe disk. */
+  nvmePv?: NvmeVolumesArgs;
+  /** A volume at `/mnt/scratch` on the node, made of its NVMe disks or its temp disk. */
+  hostPath?: HostPathVolumesArgs;
   /** How Thanos and Loki reach their storage accounts. Left out: by the node subnet's Storage service endpoint. */
   privateEndpoint?: StoragePrivateEndpointArgs;
 }
@@ -491,6 +505,18 @@ export interface BlobStorageArgs {
   enabled?: boolean;
 }
 
+export interface NvmeVolumesArgs {
+  /** Runs the provisioner, on the groups with `nvmeMode: PV`. @default false */
+  enabled?: boolean;
+  /** Values for the local-static-provisioner chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface HostPathVolumesArgs {
+  /** Prepares the volume, on the groups with a disk mode of `HOST_PATH`. @default false */
+  enabled?: boolean;
+}
+
 export interface StoragePrivateEndpointArgs {
   /** Gives each account a private endpoint in the node subnet, and closes its public endpoint. @default false */
   enabled?: boolean;
@@ -498,7 +524,24 @@ export interface StoragePrivateEndpointArgs {
   dnsZoneId?: Input<string>;
 }
 
+export interface RbacBindingsArgs {
+  /** Users who may do anything: each one's sign-in name, with the object ID. */
+  clusterAdminUsers?: Record<string, string>;
+  /** Users who may read all but Secrets: each one's sign-in name, with the object ID. */
+  clusterViewUsers?: Record<string, string>;
+  /** Groups whose members may read all but Secrets, by object ID. */
+  clusterViewGroups?: readonly string[];
+}
+
 export interface CoreServicesConfigArgs {
+  /** Certificates. */
+  certManager?: CertManagerArgs;
+  /** The cluster's own DNS. */
+  coredns?: CoreDnsArgs;
+  /** Records in Azure DNS, for objects that carry the `<labelDomain>/zone-type` annotation. */
+  externalDns?: ExternalDnsArgs;
+  /** The `core-internal` ingress class, which serves the dashboards. */
+  ingressInternalCore?: CoreIngressArgs;
   /** The collector of logs on each Linux node. */
   fluentBit?: FluentBitArgs;
   /** Fluent Bit, when it is the aggregator of logs. */
@@ -509,11 +552,32 @@ export interface CoreServicesConfigArgs {
   loki?: LokiArgs;
 }
 
-export interface FluentBitArgs {
-  /** CPU and memory, by container: `default`. */
+export interface CertManagerArgs {
+  /** Public zones that the ACME issuers may prove, besides those of the ingress classes' domains. */
+  acmeDnsZones?: readonly string[];
+  /** The contact address of the ACME accounts. Left out: they have none. */
+  acmeEmail?: string;
+  /** Where cert-manager looks for its proof before it asks for a certificate. They must see the public zone. `[]` means the cluster's resolver. @default ["1.1.1.1","8.8.8.8"] */
+  dns01NameServers?: readonly string[];
+  /** Your ZeroSSL account's external binding. Left out: there is no `zerossl` issuer. */
+  zerossl?: ZeroSslArgs;
+  /** Further ClusterIssuers: the `spec` of each, by name. */
+  additionalIssuers?: Record<string, Record<string, unknown>>;
+  /** The kind of the default issuer. An `Issuer` must exist in each namespace that uses it. @default "ClusterIssuer" */
+  defaultIssuerKind?: "ClusterIssuer" | "Issuer";
+  /** The issuer of wildcard certificates, and of Ingresses annotated `kubernetes.io/tls-acme: "true"`. Left out: `letsencrypt`, or `private-ca` with no domain. */
+  defaultIssuerName?: string;
+  /** CPU and memory, by container: `default`, `cainjector`, `webhook`. */
   resourceOverrides?: Record<string, ResourceOverrideArgs>;
-  /** Values for the fluent-bit-collector chart, merged deeply over the platform's own. */
+  /** Values for the cert-manager chart, merged deeply over the platform's own. */
   values?: Record<string, unknown>;
+}
+
+export interface ZeroSslArgs {
+  /** The EAB key ID. */
+  keyId: string;
+  /** The EAB HMAC key. */
+  hmacKey: Input<string>;
 }
 
 export interface ResourceOverrideArgs {
@@ -523,6 +587,62 @@ export interface ResourceOverrideArgs {
   cpuLimit?: number;
   /** The memory request and limit, in MiB. Left out: the service's own. */
   memory?: number;
+}
+
+export interface CoreDnsArgs {
+  /** Zones that other name servers answer for, each with those servers' addresses. */
+  forwardZones?: Record<string, readonly string[]>;
+}
+
+export interface ExternalDnsArgs {
+  /** Private zones that get records, besides those of the ingress classes' domains. */
+  privateDomainFilters?: readonly string[];
+  /** Public zones that get records, besides those of the ingress classes' domains. */
+  publicDomainFilters?: readonly string[];
+  /** What to make records from, besides Services and Ingresses. `crd` adds the DNSEndpoint kind. */
+  additionalSources?: readonly ("service" | "ingress" | "crd" | "node" | "pod" | "traefik-proxy" | "istio-gateway" | "istio-virtualservice" | "gateway-httproute" | "gateway-grpcroute" | "gateway-tlsroute" | "gateway-tcproute" | "gateway-udproute" | "ambassador-host" | "contour-httpproxy" | "gloo-proxy" | "kong-tcpingress" | "skipper-routegroup" | "f5-virtualserver" | "f5-transportserver")[];
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the external-dns chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface CoreIngressArgs {
+  /** The domain of its hosts: a zone of `dnsResourceGroupLookup`, or a name below one. Left out: `<balancer address>.<wildcardDnsSuffix>`. */
+  domain?: string;
+  /** With no `domain`: a service that resolves a name to the address in it. Left out: `sslip.io`. */
+  wildcardDnsSuffix?: string;
+  /** Gives the load balancer a public address, in place of one in the network. @default false */
+  public?: boolean;
+  /** Whether the domain's records go in the public zone or the private one. Left out: as `public`. */
+  publicDns?: boolean;
+  /** The ClusterIssuer of its wildcard certificate. Left out: the default, or `private-ca` with no `domain`. */
+  issuerName?: string;
+  /** The ranges that may connect. Left out: 10.0.0.0/8, the subnet and the pods; with `public`, `clusterEndpointAccessCidrs`. */
+  lbSourceCidrs?: readonly string[];
+  /** Another subnet of the cluster's network, for the load balancer's address. Left out: the nodes'. */
+  lbSubnetName?: string;
+  /** Further annotations for the load balancer's Service, such as a fixed address. */
+  lbAnnotations?: Record<string, string>;
+  /** The node group that runs it. Left out: the ingress nodes if there are any, or else the system nodes. */
+  nodeGroup?: string;
+  /** The fewest pods. Left out: one for each zone, and at least 2. */
+  minReplicas?: number;
+  /** The most pods. Left out: twice `minReplicas`. */
+  maxReplicas?: number;
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the traefik chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+  /** With a `domain`, a dashboard's host is `<name>-<subdomainSuffix>.<domain>`. Left out: the cluster's name. */
+  subdomainSuffix?: string;
+}
+
+export interface FluentBitArgs {
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the fluent-bit-collector chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
 }
 
 export interface FluentBitAggregatorArgs {
@@ -583,6 +703,46 @@ export interface LokiArgs {
   resourceOverrides?: Record<string, ResourceOverrideArgs>;
   /** Values for the loki chart, merged deeply over the platform's own. */
   values?: Record<string, unknown>;
+}
+
+export interface IngressControllerArgs {
+  /** The domain of its hosts: a zone of `dnsResourceGroupLookup`, or a name below one. Left out: `<balancer address>.<wildcardDnsSuffix>`. */
+  domain?: string;
+  /** With no `domain`: a service that resolves a name to the address in it. Left out: `sslip.io`. */
+  wildcardDnsSuffix?: string;
+  /** Gives the load balancer a public address, in place of one in the network. @default false */
+  public?: boolean;
+  /** Whether the domain's records go in the public zone or the private one. Left out: as `public`. */
+  publicDns?: boolean;
+  /** The ClusterIssuer of its wildcard certificate. Left out: the default, or `private-ca` with no `domain`. */
+  issuerName?: string;
+  /** The ranges that may connect. Left out: 10.0.0.0/8, the subnet and the pods; with `public`, `clusterEndpointAccessCidrs`. */
+  lbSourceCidrs?: readonly string[];
+  /** Another subnet of the cluster's network, for the load balancer's address. Left out: the nodes'. */
+  lbSubnetName?: string;
+  /** Further annotations for the load balancer's Service, such as a fixed address. */
+  lbAnnotations?: Record<string, string>;
+  /** The node group that runs it. Left out: the ingress nodes if there are any, or else the system nodes. */
+  nodeGroup?: string;
+  /** The fewest pods. Left out: one for each zone, and at least 2. */
+  minReplicas?: number;
+  /** The most pods. Left out: twice `minReplicas`. */
+  maxReplicas?: number;
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the traefik chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+  /** Makes it the class of Ingresses that name none. @default false */
+  default?: boolean;
+}
+
+export interface GatewayApiArgs {
+  /** Gives each ingress class a Gateway of its own name, in its namespace. @default false */
+  enabled?: boolean;
+  /** `false` leaves the CRDs to another owner, who must install them first. Left out: `true`. */
+  installCrds?: boolean;
+  /** The URL or file of a copy of the CRDs' `standard-install.yaml`. Left out: the pinned release on GitHub. */
+  manifest?: string;
 }
 
 export interface MonitoringArgs {
@@ -706,8 +866,16 @@ export interface ClusterStorageArgs {
 }
 
 export interface CoreServicesSettingsArgs {
+  /** People's access to Kubernetes. Each also gets the Azure role that fetches the kubeconfig. */
+  rbacBindings?: RbacBindingsArgs;
+  /** The resource group of each existing DNS zone: its name, or its resource ID in another subscription. */
+  dnsResourceGroupLookup?: Record<string, string>;
   /** The settings of each core service. */
   coreServicesConfig?: CoreServicesConfigArgs;
+  /** Further ingress classes, by name. Each is a Traefik with its own load balancer and wildcard certificate. */
+  ingressControllers?: Record<string, IngressControllerArgs>;
+  /** The Gateway API. */
+  gatewayApi?: GatewayApiArgs;
   /** Metrics, alerts and dashboards. */
   monitoring?: MonitoringArgs;
   /** Where Helm charts come from. */
@@ -738,6 +906,12 @@ export interface ServiceLoggingArgs {
 }
 
 export interface ServiceStorageArgs {
+  /** An existing resource group for the disks of the `retain` classes. Left out: `rg-<clusterName>-disks` is created. */
+  retainedDiskResourceGroupName?: string;
+  /** A PersistentVolume of class `local-nvme-delete` for each local NVMe disk. */
+  nvmePv?: NvmeVolumesArgs;
+  /** A volume at `/mnt/scratch` on the node, made of its NVMe disks or its temp disk. */
+  hostPath?: HostPathVolumesArgs;
   /** How Thanos and Loki reach their storage accounts. Left out: by the node subnet's Storage service endpoint. */
   privateEndpoint?: StoragePrivateEndpointArgs;
 }

@@ -4,10 +4,13 @@ import { type NodeGroups, userGroupsOf } from "../nodes/groups";
 import { privateEndpointProblems } from "./checks/blob-store";
 import { capacityProblems } from "./checks/capacity";
 import { CLUSTER_CHECKS } from "./checks/cluster";
+import { DNS_CHECKS } from "./checks/dns";
+import { INGRESS_CHECKS } from "./checks/ingress";
 import { loggingProblems } from "./checks/logging";
 import { NETWORK_CHECKS } from "./checks/network";
 import { groupNameProblems, groupProblems, systemNodeProblems } from "./checks/nodes";
 import { SERVICE_BASE_CHECKS } from "./checks/services";
+import { STORAGE_CHECKS } from "./checks/storage";
 import { WORKLOAD_IDENTITY_CHECKS, withoutClusterProblems } from "./checks/workload-identity";
 import { clusterSchema, type ClusterSettings } from "./cluster";
 import { nodeGroupSchema, type NodeGroupSettings } from "./nodes";
@@ -22,6 +25,9 @@ const CHECKS_OF_ANY_CLUSTER = [...CLUSTER_CHECKS, ...NETWORK_CHECKS, systemNodeP
 /** They see the whole platform's settings, whether `Platform` or `CoreServices` was given them. */
 const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [
   ...SERVICE_BASE_CHECKS,
+  ...DNS_CHECKS,
+  ...INGRESS_CHECKS,
+  ...STORAGE_CHECKS,
   privateEndpointProblems,
   loggingProblems,
 ];

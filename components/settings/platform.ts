@@ -6,12 +6,15 @@ import { block, section } from "./fields";
 import { nodeGroups } from "./nodes";
 import { serviceFields } from "./services";
 import { serviceLoggingFields } from "./services/logging";
+import { serviceStorageFields } from "./services/storage";
 
 export const platformSchema = block("Platform", {
   ...clusterFields,
   nodeGroups,
   logging: section("Logging", { ...controlPlaneLogFields, ...serviceLoggingFields }).describe("Where logs go."),
-  storage: section("Storage", { ...storageDriverFields, ...blobStoreFields }).describe("Storage beyond Azure Disks."),
+  storage: section("Storage", { ...storageDriverFields, ...serviceStorageFields, ...blobStoreFields }).describe(
+    "Storage beyond Azure Disks.",
+  ),
   ...serviceFields,
 });
 

@@ -1,7 +1,7 @@
 import { at, type Problems } from "../problems";
 import type { WorkloadIdentitySettings } from "../workload-identity";
 
-const MAX_FEDERATED_CREDENTIALS = 20;
+export const MAX_FEDERATED_CREDENTIALS = 20;
 
 function serviceAccounts({ serviceAccounts: { length } }: WorkloadIdentitySettings): Problems {
   const fits = length >= 1 && length <= MAX_FEDERATED_CREDENTIALS;

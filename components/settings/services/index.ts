@@ -1,15 +1,28 @@
 import { blobStoreFields } from "../blob-store";
 import { block, section } from "../fields";
+import { certManager } from "./cert-manager";
+import { coredns, dnsResourceGroupLookup, externalDns } from "./dns";
+import { gatewayApi, ingressControllers, ingressInternalCore } from "./ingress";
 import { logServiceFields } from "./log-services";
 import { serviceLoggingFields } from "./logging";
 import { mirrorFields } from "./mirrors";
+import { rbacBindings } from "./rbac";
+import { serviceStorageFields } from "./storage";
 import { monitoring } from "./monitoring";
 
 /** The services' root-level settings, but for `logging` and `storage`, which they share with the cluster. */
 export const serviceFields = {
-  coreServicesConfig: section("CoreServicesConfig", { ...logServiceFields }).describe(
-    "The settings of each core service.",
-  ),
+  rbacBindings,
+  dnsResourceGroupLookup,
+  coreServicesConfig: section("CoreServicesConfig", {
+    certManager,
+    coredns,
+    externalDns,
+    ingressInternalCore,
+    ...logServiceFields,
+  }).describe("The settings of each core service."),
+  ingressControllers,
+  gatewayApi,
   monitoring,
   ...mirrorFields,
 };
@@ -17,5 +30,7 @@ export const serviceFields = {
 export const coreServicesSchema = block("CoreServicesSettings", {
   ...serviceFields,
   logging: section("ServiceLogging", serviceLoggingFields).describe("Where the logs of nodes and pods go."),
-  storage: section("ServiceStorage", { ...blobStoreFields }).describe("The storage of the core services."),
+  storage: section("ServiceStorage", { ...serviceStorageFields, ...blobStoreFields }).describe(
+    "The storage of the core services.",
+  ),
 });

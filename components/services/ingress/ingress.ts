@@ -1,0 +1,85 @@
+import * as pulumi from "@pulumi/pulumi";
+import type { ControllerSettings } from "../../settings/services/ingress";
+import type { CertManager } from "../certificates/cert-manager";
+import { wildcardIssuerOf } from "../certificates/choices";
+import { createWildcard, type Wildcard, WILDCARD } from "../certificates/wildcard";
+import type { ServiceContext } from "../context";
+import { zoneTypeAnnotation } from "../dns/external-dns";
+import { type IngressClass, SKIP_AWAIT } from "../hosts";
+import { closeNamespace } from "../network-policy";
+import { createNamespace, createObject } from "../objects";
+import { createRelease } from "../release";
+import { createBalancer, type SubnetRoles } from "./balancer";
+import { controllersOf, type Entrance, ingressGroupsOf, zoneTypeOf } from "./classes";
+import { createGateway } from "./gateway-api";
+import { namesOf, TRAEFIK_PORTS, traefikValues } from "./traefik-values";
+
+export interface Controller extends IngressClass {
+  address: pulumi.Output<string>;
+  wildcard: Wildcard;
+}
+
+export interface IngressNeeds {
+  certManager: CertManager;
+  subnetRoles: SubnetRoles;
+  gatewayCrds: pulumi.Resource | undefined;
+}
+
+/** Every ingress class, `core-internal` first. */
+export function createIngress(context: ServiceContext, needs: IngressNeeds): [Controller, ...Controller[]] {
+  return controllersOf(context.settings).map((each) => createController(context, each, needs)) as [Controller];
+}
+
+function createController(
+  context: ServiceContext,
+  controller: Entrance<ControllerSettings>,
+  needs: IngressNeeds,
+): Controller {
+  const { settings, cluster } = context;
+  const { name, own } = controller;
+  const names = namesOf(name);
+  const namespace = createNamespace(context, names.namespace, "restricted");
+  closeNamespace(context, namespace, [{ ports: Object.values(TRAEFIK_PORTS) }]);
+  const pools = ingressGroupsOf(settings, own).flatMap(([group]) => cluster.poolFactory.byGroup.get(group) ?? []);
+  const release = createRelease(context, {
+    chart: "traefik",
+    name: names.release,
+    namespace,
+    values: traefikValues(context, controller),
+    userValues: own.values,
+    needs: [context.monitorCrds, needs.gatewayCrds, ...pools],
+  });
+  const { address, domain } = createBalancer(context, {
+    ...{ name: names.release, namespace, own, selector: names.selector, ports: TRAEFIK_PORTS },
+    subnetRoles: needs.subnetRoles,
+    needs: [release],
+  });
+  const wildcard = createWildcard(context, needs.certManager, {
+    namespace,
+    domain,
+    issuer: wildcardIssuerOf(settings, own),
+  });
+  const suffix = settings.coreServicesConfig.ingressInternalCore.subdomainSuffix ?? settings.clusterName;
+  const created: Controller = {
+    ...{ name, namespace: names.namespace, release, domain, address, wildcard },
+    dnsAnnotations: own.domain ? { [zoneTypeAnnotation(settings.labelDomain)]: zoneTypeOf(own) } : {},
+    knownHost: (service) => own.domain && `${service}-${suffix}.${own.domain}`,
+  };
+  offerWildcard(context, created);
+  if (settings.gatewayApi.enabled) createGateway(context, created);
+  return created;
+}
+
+/**
+ * An Ingress with no route, from which Traefik takes the wildcard certificate for every host that it covers. Traefik's
+ * default TLSStore would not do: a cluster can have only one, whatever the number of classes.
+ */
+function offerWildcard(context: ServiceContext, { name, release, domain }: IngressClass): void {
+  const host = pulumi.interpolate`*.${domain}`;
+  createObject(context, {
+    apiVersion: "networking.k8s.io/v1",
+    kind: "Ingress",
+    metadata: { name: WILDCARD, namespace: release.ref.namespace, annotations: SKIP_AWAIT },
+    spec: { ingressClassName: name, tls: [{ hosts: [host], secretName: WILDCARD }], rules: [{ host }] },
+  });
+}

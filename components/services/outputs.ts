@@ -1,0 +1,52 @@
+import type * as pulumi from "@pulumi/pulumi";
+import { type IdentityOutput, identityOutput } from "../identity/identity";
+import type { WorkloadIdentity } from "../identity/workload-identity";
+import type { CertManager } from "./certificates/cert-manager";
+import { readPrivateCa } from "./certificates/wildcard";
+import type { ServiceContext } from "./context";
+import { COREDNS_CUSTOM } from "./dns/coredns";
+import type { ZoneType } from "./dns/zones";
+import { sourceRangesOf } from "./ingress/classes";
+import type { Controller } from "./ingress/ingress";
+
+export interface BaseOutputs {
+  /** Each ingress class, with its load balancer's address and the domain of its wildcard certificate. */
+  ingressClasses: Record<string, { address: pulumi.Output<string>; domain: pulumi.Input<string> }>;
+  /** The ranges that may reach the `core-internal` load balancer. */
+  internalLbSourceRanges: string[];
+  /** The private CA's certificate, as PEM, when it signs a wildcard certificate. */
+  privateCaCertificate?: pulumi.Output<string>;
+  /** cert-manager's identity, when it has a zone to prove. */
+  certManagerIdentity?: IdentityOutput;
+  /** The identity that writes the private zones, if there are any. */
+  externalDnsPrivateIdentity?: IdentityOutput;
+  /** The identity that writes the public zones, if there are any. */
+  externalDnsPublicIdentity?: IdentityOutput;
+  /** The ConfigMap that extends CoreDNS. Keys other than `onpremzones.server` are yours. */
+  corednsCustomConfigMapName: string;
+  /** Its namespace. */
+  corednsCustomConfigMapNamespace: string;
+}
+
+interface Parts {
+  certManager: CertManager;
+  controllers: Controller[];
+  dnsIdentities: Partial<Record<ZoneType, WorkloadIdentity>>;
+}
+
+const shown = (service: WorkloadIdentity | undefined) => service && identityOutput(service.identity);
+
+export function baseOutputs(context: ServiceContext, { certManager, controllers, dnsIdentities }: Parts): BaseOutputs {
+  const { settings } = context;
+  const wildcards = controllers.map(({ wildcard }) => wildcard);
+  return {
+    ingressClasses: Object.fromEntries(controllers.map(({ name, address, domain }) => [name, { address, domain }])),
+    internalLbSourceRanges: sourceRangesOf(settings, settings.coreServicesConfig.ingressInternalCore),
+    privateCaCertificate: readPrivateCa(context, wildcards),
+    certManagerIdentity: shown(certManager.identity),
+    externalDnsPrivateIdentity: shown(dnsIdentities.private),
+    externalDnsPublicIdentity: shown(dnsIdentities.public),
+    corednsCustomConfigMapName: COREDNS_CUSTOM.name,
+    corednsCustomConfigMapNamespace: COREDNS_CUSTOM.namespace,
+  };
+}

@@ -1,0 +1,53 @@
+import { ResourceGroup } from "@pulumi/azure-native/resources/resourceGroup";
+import { after, resourceGroupId } from "../../cluster/site";
+import { resourceTags } from "../../cluster/tags";
+import { grant } from "../../identity/grant";
+import type { ServiceContext } from "../context";
+import { createObject, type KubernetesObject } from "../objects";
+
+const TIERS = {
+  "standard-ssd": { skuName: "StandardSSD_LRS", cachingMode: "ReadOnly" },
+  "premium-ssd": { skuName: "Premium_LRS", cachingMode: "ReadOnly" },
+  "premium-ssd-v2": { skuName: "PremiumV2_LRS", cachingMode: "None" },
+};
+
+/** Where retained disks go. By default a disk is in the node resource group, which is deleted with the cluster. */
+function provideDiskGroup(context: ServiceContext) {
+  const { name, parent, cluster, settings } = context;
+  const existing = settings.storage.retainedDiskResourceGroupName;
+  const resourceGroupName = existing ?? `rg-${settings.clusterName}-disks`;
+  const created = existing
+    ? undefined
+    : new ResourceGroup(
+        `${name}-disks`,
+        { resourceGroupName, location: settings.location, tags: resourceTags(settings) },
+        { parent, protect: settings.deletionProtection, replaceOnChanges: ["resourceGroupName", "location"] },
+      );
+  const scope = resourceGroupId(context, created ? after(created, resourceGroupName) : resourceGroupName);
+  const { principalId } = cluster.identities.controlPlane;
+  // No narrower built-in role covers both disks and their snapshots.
+  const args = { role: "Contributor", scope, principalId, principalType: "ServicePrincipal" } as const;
+  return { resourceGroup: resourceGroupName, role: grant(`${name}-control-plane-disks`, args, { parent }) };
+}
+
+/** The nine classes `azure-disk-<tier>-<retain|delete|ephemeral>`, by name. */
+export function createDiskClasses(context: ServiceContext): Map<string, KubernetesObject> {
+  const { resourceGroup, role } = provideDiskGroup(context);
+  const classes = Object.entries(TIERS).flatMap(([tier, parameters]) =>
+    ["retain", "delete", "ephemeral"].map((lifetime) => {
+      const retained = lifetime === "retain";
+      const manifest = {
+        apiVersion: "storage.k8s.io/v1",
+        kind: "StorageClass",
+        metadata: { name: `azure-disk-${tier}-${lifetime}` },
+        provisioner: "disk.csi.azure.com",
+        parameters: { ...parameters, ...(retained && { resourceGroup }) },
+        reclaimPolicy: retained ? "Retain" : "Delete",
+        volumeBindingMode: "WaitForFirstConsumer",
+        allowVolumeExpansion: true,
+      };
+      return createObject(context, manifest, retained ? [role] : []);
+    }),
+  );
+  return new Map(classes.map((created) => [created.ref.name, created]));
+}

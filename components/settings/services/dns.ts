@@ -1,0 +1,77 @@
+import { isIP } from "node:net";
+import { parseResourceId } from "../../../catalog/resource-ids";
+import { EXTERNAL_DNS_SIZES } from "../../services/base-workloads";
+import { choice, list, map, section, set, text } from "../fields";
+import { DOMAIN, RESOURCE_GROUP_NAME } from "../values";
+import { helmValues, resourceOverrides } from "./common";
+
+function isNameServer(server: string): boolean {
+  const [, address = server, port = "53"] = /^([\d.]+):(\d+)$/.exec(server) ?? [];
+  return isIP(address) === 4 && Number(port) >= 1 && Number(port) <= 65_535;
+}
+
+/** One or more IPv4 addresses, each with an optional port. They come out joined by single spaces. */
+export const nameServers = () =>
+  text({
+    normalise: (value) =>
+      value
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .join(" "),
+    fault: (value) =>
+      !value.split(" ").every(isNameServer) &&
+      "must be IPv4 addresses, each with an optional port, such as 10.0.0.4:53",
+  });
+
+const resourceGroup = text({
+  normalise: (value) => value.trim(),
+  fault: (value) =>
+    !(RESOURCE_GROUP_NAME.pattern?.test(value) || parseResourceId(value)?.type === "") &&
+    "must be a resource group's name, or its ID: /subscriptions/<id>/resourceGroups/<group>",
+});
+
+export const dnsResourceGroupLookup = map(resourceGroup, DOMAIN)
+  .default({})
+  .describe("The resource group of each existing DNS zone: its name, or its resource ID in another subscription.");
+
+export const coredns = section("CoreDns", {
+  forwardZones: map(list(nameServers()), DOMAIN)
+    .default({})
+    .describe("Zones that other name servers answer for, each with those servers' addresses."),
+}).describe("The cluster's own DNS.");
+
+export const externalDns = section("ExternalDns", {
+  privateDomainFilters: set(text(DOMAIN))
+    .default([])
+    .describe("Private zones that get records, besides those of the ingress classes' domains."),
+  publicDomainFilters: set(text(DOMAIN))
+    .default([])
+    .describe("Public zones that get records, besides those of the ingress classes' domains."),
+  additionalSources: set(
+    choice([
+      ...([
+        "service",
+        "ingress",
+        "crd",
+        "node",
+        "pod",
+        "traefik-proxy",
+        "istio-gateway",
+        "istio-virtualservice",
+      ] as const),
+      ...([
+        "gateway-httproute",
+        "gateway-grpcroute",
+        "gateway-tlsroute",
+        "gateway-tcproute",
+        "gateway-udproute",
+      ] as const),
+      ...(["ambassador-host", "contour-httpproxy", "gloo-proxy", "kong-tcpingress", "skipper-routegroup"] as const),
+      ...(["f5-virtualserver", "f5-transportserver"] as const),
+    ]),
+  )
+    .default([])
+    .describe("What to make records from, besides Services and Ingresses. `crd` adds the DNSEndpoint kind."),
+  resourceOverrides: resourceOverrides(EXTERNAL_DNS_SIZES),
+  values: helmValues("external-dns"),
+}).describe("Records in Azure DNS, for objects that carry the `<labelDomain>/zone-type` annotation.");
