@@ -30,7 +30,8 @@ function readRequirements(file: string): Requirements {
   // Every value is read as text, or 1.30 would be the number 1.3.
   const document = parseDocument(readUserFile(file, 1), { schema: "failsafe" });
   const [fault] = document.errors;
-  if (!fault) return (document.toJS() || {}) as Requirements;
+  if (!fault && !document.contents) throw new CannotRun(`${file} is empty. For the built-in ranges, leave it out`);
+  if (!fault) return document.toJS() as Requirements;
   const line = fault.linePos?.[0].line ?? 1;
   const cause = fault.message.replace(/ at line \d+[^]*/, "");
   const hint = cause.includes("Block scalar") ? '. A range that starts with > needs quotes: ">=1.30.2"' : "";

@@ -122,11 +122,14 @@ export class Reader {
     const read = async () => {
       const kept: Kept[] = [];
       const search = new URLSearchParams({ ...parameters, limit: String(PAGE_SIZE) });
+      // Labels have no index. The server's cache, which trails by moments, spares it reading every object from etcd.
+      if (parameters.labelSelector) search.set("resourceVersion", "0");
       for (;;) {
         const response = await this.send("GET", `${pathOf(resource, namespace)}?${String(search)}`, undefined, headers);
         const page = (bodyOf(response, rightTo("list", resource, namespace)) ?? {}) as Page<Item>;
         for (const item of pick(page)) kept.push(item);
         if (!page.metadata?.continue) return kept;
+        search.delete("resourceVersion");
         search.set("continue", page.metadata.continue);
       }
     };

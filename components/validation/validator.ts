@@ -1,3 +1,4 @@
+import { minorOf } from "../../catalog/versions";
 import { ApiClient, ConnectionError } from "../kubernetes/api-client";
 import { asksFor, type Check, type Checks, fail, type Finding, type Round, skip } from "./check";
 import { apiChecks } from "./checks/apis";
@@ -25,7 +26,7 @@ export function createValidator(given: ValidateClusterOptions): () => Promise<Va
   return async () => {
     // Resolved for each round, as the date moves on during a watch.
     const options = resolveOptions(given);
-    await confirmServer(client);
+    refuseDowngrade(await confirmServer(client), options.upgradeTo);
     const round = { options, reader: new Reader(client), server: new URL(client.server), namespace: client.namespace };
     const { findings, errors } = await runChecks(round);
     // One slow answer fails its check. A server that has gone away, or a login that has ended, ends the round.
@@ -38,10 +39,17 @@ export function createValidator(given: ValidateClusterOptions): () => Promise<Va
   };
 }
 
-async function confirmServer(client: ApiClient): Promise<void> {
+/** An older target, such as 1.3 for 1.30, would excuse nodes and APIs that the server itself does not. */
+function refuseDowngrade(serverVersion = "", upgradeTo = ""): void {
+  if ((minorOf(upgradeTo) ?? Infinity) >= (minorOf(serverVersion) ?? 0)) return;
+  throw new Error(`upgradeTo: ${upgradeTo} is older than the server, which is at ${serverVersion}`);
+}
+
+/** Returns its version, if the caller may see it. */
+async function confirmServer(client: ApiClient): Promise<string | undefined> {
   const { status, body } = await client.request("GET", "/version");
   const { gitVersion, kind } = (body ?? {}) as { gitVersion?: string; kind?: string };
-  if (gitVersion ?? (status === 403 && kind === "Status")) return;
+  if (gitVersion ?? (status === 403 && kind === "Status")) return gitVersion;
   throw new ConnectionError(
     "unreachable",
     `${client.server} does not answer as a Kubernetes API server (status ${status}). ` +
@@ -90,7 +98,7 @@ async function runChecks(round: Round) {
 }
 
 function couldNotCheck(error: unknown): Finding {
-  if (error instanceof Forbidden) return skip(`Not checked: you may not ${error.need}`, `Get a role that may.`);
+  if (error instanceof Forbidden) return skip(`Not checked: you may not ${error.need}`, "Ask for that right.");
   return fail(
     `Could not be checked: ${(error as Error).message}`,
     "Run again, with a longer --timeout if the server is slow. `kubectl get --raw '/readyz?verbose'` shows its health.",

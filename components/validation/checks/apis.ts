@@ -32,7 +32,7 @@ async function checkAggregatedApis({ reader }: Round) {
     ({ spec }) => Boolean(spec?.service),
   );
   const down = aggregated.filter((api) => !isTrue(api, "Available")).map((api) => withReason(api, "Available"));
-  if (down.length === 0) return pass(`None of ${count(aggregated.length, "aggregated API")} is down`);
+  if (down.length === 0) return pass("No aggregated API is down");
   return fail(
     `Down: ${some(down)}`,
     "Repair the server behind each, or `kubectl delete apiservice` it. Until then Helm fails and namespaces cannot be deleted.",
@@ -87,8 +87,7 @@ async function checkWebhookServices(round: Round) {
       return `${configuration} calls ${service.namespace}/${service.name}`;
     }),
   ).then((lists) => [...new Set(lists.flat())]);
-  if (orphans.length === 0)
-    return pass(`None of ${count(webhooks.length, "fail-closed webhook")} has lost its Service`);
+  if (orphans.length === 0) return pass("No fail-closed webhook has lost its Service");
   return fail(
     `Webhooks refuse what they match, as their Service is gone: ${some(orphans)}`,
     "Install what they belong to again, or delete their webhook configurations.",

@@ -1,4 +1,4 @@
-import { type Checks, count, fail, pass, type Round, shared, some, warn } from "../check";
+import { type Checks, fail, pass, type Round, shared, some, warn } from "../check";
 import { serverVersion } from "../find/server";
 import { addressOf, type KubeObject, nameOf, type Service } from "../objects";
 import { ignoreRefusal } from "../reader";
@@ -28,10 +28,10 @@ async function checkDefaultClass(round: Round) {
 async function checkBalancers(round: Round) {
   const server = await serverVersion(round).catch(ignoreRefusal);
   const query = (server?.minor ?? 0) >= TYPE_SELECTOR_MINOR ? { fieldSelector: "spec.type=LoadBalancer" } : {};
-  const balancers = await round.reader.list<Service>(SERVICES, query, ({ spec }) => spec?.type === "LoadBalancer");
-  const pending = balancers.filter((service) => !addressOf(service)).map(nameOf);
+  const isPending = (service: Service) => service.spec?.type === "LoadBalancer" && !addressOf(service);
+  const pending = (await round.reader.list(SERVICES, query, isPending)).map(nameOf);
   if (pending.length > 0) return fail(`No address yet: ${some(pending)}`, BALANCER_REMEDY);
-  return pass(`None of ${count(balancers.length, "load balancer")} lacks an address`);
+  return pass("No load balancer lacks an address");
 }
 
 export const infrastructureChecks: Checks = {

@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import type { NetworkLayer } from "../../../catalog/requirements";
+import { NETWORK_LAYERS, type NetworkLayer } from "../../../catalog/requirements";
 import { type Checks, fail, type Finding, pass, type Round, skip, warn, worstOf } from "../check";
 import { controlPlanes, ingressGateways } from "../find/istio";
 import {
@@ -21,13 +21,18 @@ import { knativeNeedsIstio } from "./istio";
 type Side = "external" | "local";
 
 interface Layer {
-  /** Whether what the layer builds on is there. */
-  foundation?: (round: Round) => Promise<Finding>;
+  /** Fails when what the layer builds on is not there. */
+  foundation?: (round: Round) => Promise<Finding | undefined>;
   gateway: (round: Round, side: Side) => Promise<Finding>;
 }
 
 const API_GATEWAYS = "gateway.networking.k8s.io/v1/gateways";
 const COMES_WITH_KNATIVE = skip("It comes with Knative Serving, which is not installed");
+
+const UNKNOWN_LAYER = warn(
+  `The ingress class in config-network is none of ${NETWORK_LAYERS.join(", ")}`,
+  "Correct it, or check that layer with its own tools.",
+);
 
 const isInstalled = async (round: Round) => (await knativeControllers(round)).length > 0;
 
@@ -97,7 +102,7 @@ async function judgeIstioBeforehand(round: Round): Promise<Finding> {
 const LAYERS: Record<NetworkLayer, Layer> = {
   istio: {
     async foundation(round) {
-      if ((await controlPlanes(round)).length > 0 || !(await knativeNeedsIstio(round))) return pass("");
+      if ((await controlPlanes(round)).length > 0 || !(await knativeNeedsIstio(round))) return undefined;
       return fail("Knative has no network layer", "Install Istio, or name another layer with --network.");
     },
     async gateway(round, side) {
@@ -156,6 +161,7 @@ const LAYERS: Record<NetworkLayer, Layer> = {
 
 async function checkNetwork(round: Round) {
   const layer = await networkLayer(round);
+  if (!layer) return UNKNOWN_LAYER;
   const foundation = await LAYERS[layer].foundation?.(round);
   if (foundation?.status === "fail") return foundation;
   // Gloo reads Knative's Ingresses itself. Every other layer has a controller beside Serving's.
@@ -169,8 +175,13 @@ async function checkNetwork(round: Round) {
   );
 }
 
+const checkGateway = (side: Side) => async (round: Round) => {
+  const layer = await networkLayer(round);
+  return layer ? LAYERS[layer].gateway(round, side) : skip("The network layer is not known");
+};
+
 export const networkChecks: Checks = {
   "knative.network": checkNetwork,
-  "knative.ingress-gateway": async (round) => LAYERS[await networkLayer(round)].gateway(round, "external"),
-  "knative.local-gateway": async (round) => LAYERS[await networkLayer(round)].gateway(round, "local"),
+  "knative.ingress-gateway": checkGateway("external"),
+  "knative.local-gateway": checkGateway("local"),
 };

@@ -1,7 +1,6 @@
 import { type Round, shared } from "../check";
 import { tagOf, versionIn } from "../installation";
 import type { Service, Workload } from "../objects";
-import { ignoreRefusal } from "../reader";
 import { DEPLOYMENTS, SERVICES } from "../workloads";
 
 const ADD_ON_NAMESPACE = "aks-istio-system";
@@ -34,7 +33,7 @@ async function describe({ reader }: Round, deployment: Workload): Promise<Contro
   // The version label follows the chart and not the image, so without a tag only the binary can tell.
   const askBinary = async () => {
     const path = `/api/v1/namespaces/${namespace}/services/${name}:15014/proxy/version`;
-    const answer = await reader.path(path).catch(ignoreRefusal);
+    const answer = await reader.path(path).catch(() => undefined);
     return typeof answer === "string" ? answer.trim() : undefined;
   };
   const version = versionIn(tagOf(image)) ?? versionIn(await askBinary());

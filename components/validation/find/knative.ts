@@ -2,7 +2,6 @@ import { NETWORK_LAYERS, type NetworkLayer } from "../../../catalog/requirements
 import { type Round, shared } from "../check";
 import { versionIn } from "../installation";
 import { appLabel, type ConfigMap, type Labels, type Service, type Workload } from "../objects";
-import { BadAnswer } from "../reader";
 import { DEPLOYMENTS, SERVICES } from "../workloads";
 import { controlPlanes } from "./istio";
 
@@ -36,17 +35,16 @@ export const glooServices = shared(({ reader }) =>
   reader.list<Service>(SERVICES, { labelSelector: "gloo in (knative-external-proxy,knative-internal-proxy)" }),
 );
 
-/** The layer that was asked for, or the one that Serving is set to, or else one that the cluster has. */
-export const networkLayer = shared(async (round): Promise<NetworkLayer> => {
+/**
+ * The layer that was asked for, or the one that Serving is set to, or else one that the cluster has.
+ * It is undefined when Serving is set to a layer that is not known here.
+ */
+export const networkLayer = shared(async (round): Promise<NetworkLayer | undefined> => {
   if (round.options.network) return round.options.network;
   const config = await knativeConfig(round, "config-network");
   const ingressClass = config["ingress-class"] ?? config["ingress.class"];
-  if (ingressClass) {
-    const layer = NETWORK_LAYERS.find((name) => ingressClass.trim() === `${name}.ingress.networking.knative.dev`);
-    if (!layer)
-      throw new BadAnswer(`Knative's ingress class "${ingressClass}" is none of ${NETWORK_LAYERS.join(", ")}`);
-    return layer;
-  }
+  if (ingressClass)
+    return NETWORK_LAYERS.find((name) => ingressClass.trim() === `${name}.ingress.networking.knative.dev`);
   // Istio is Knative's own default.
   if ((await knativeControllers(round)).length > 0 || (await controlPlanes(round)).length > 0) return "istio";
   if ((await kourierServices(round)).length > 0) return "kourier";

@@ -52,12 +52,13 @@ describe("validate-cluster's files", () => {
 
   it("reads 1.30 as it is typed, and keeps the other ranges", () => {
     const { istio, certManager, nodeSkew } = requirements("\uFEFFistio: 1.30\r\nnodeSkew: 1\r\n");
-    assert.deepEqual([istio, certManager, nodeSkew], ["1.30", requirements("# none\n").certManager, 1]);
+    assert.deepEqual([istio, certManager, nodeSkew], ["1.30", requirements("{}").certManager, 1]);
   });
 
   const refused: [string, RegExp][] = [
     ["istio: >=1.30.2", /line 1: .*needs quotes/],
     ["istio: 1.30.2", /requirements.istio: write ">=1.30.2" for a minimum/],
+    ["", /r.yaml is empty/],
     ["istio:", /requirements.istio: write a range/],
     ["istio: newest", /requirements.istio: write a range/],
     ["cert-manager: '>=1'", /unknown key "cert-manager". Did you mean "certManager"/],

@@ -395,6 +395,7 @@ export const KNATIVE_FAULTS: Record<string, Change> = {
     ["external", "internal"].flatMap((side) => gateway(`default/${side}`, { gloo: `knative-${side}-proxy` })),
     WORKS,
   ),
+  "another maker's layer": onLayer("other", [], { "knative.network": /^warn/, ...bothSides(/^skip/) }),
   "Gloo missing": onLayer("gloo", [], bothSides(/^fail/)),
   "Contour missing": onLayer("contour", [], { "knative.network": /^fail: httpproxies/, ...bothSides(/^fail/) }),
   Contour: onLayer(

@@ -91,6 +91,14 @@ describe("answers that the rig's API server cannot be made to give", () => {
     await assert.rejects(check("", listener), { kind: "unreachable" });
   });
 
+  it("refuses an upgrade to an older version", () =>
+    withServer(serving({}), (server) =>
+      assert.rejects(
+        createValidator({ kubeconfig: kubeconfigFor({ server }), upgradeTo: "1.3" })(),
+        /1.3 is older than/,
+      ),
+    ));
+
   it("refuses a server that is not Kubernetes", () =>
     assert.rejects(
       check("", (_request, response) => response.end("<html>")),
