@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { activeRules, sharedSettings } from "../../policies/config";
 import { blocks, type Finding, judge } from "../../policies/judge";
 import { isObject, type Json, property } from "../../policies/model/fields";
@@ -40,6 +41,8 @@ export function auditFiles(files: readonly string[], options: AuditOptions): Aud
 }
 
 export function runAudit(files: readonly string[], options: AuditOptions): void {
+  // Each rule is hot for a few milliseconds. Inlining into them all adds half to the CPU time and saves none.
+  setFlagsFromString("--no-turbo-inlining");
   let audited: AuditedFile[];
   try {
     audited = auditFiles(files, options);

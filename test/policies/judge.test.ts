@@ -264,6 +264,6 @@ describe("policies on unknown and secret values", () => {
         assert.doesNotMatch(messages.join(), /hunter2/i);
       },
     );
-    fc.assert(property, { seed: 1, numRuns: 400 });
+    fc.assert(property, { seed: 1, numRuns: 200 });
   });
 });

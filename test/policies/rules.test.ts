@@ -55,12 +55,13 @@ describe("policy rules", () => {
     ]);
     for (const { today = TODAY, settings, ...change } of changes) {
       const stack = stackWith(change);
-      const whole = allFindings(stack, {}, today);
+      const whole = judge(toEstate(stack), early, { today, exemptions: [] });
+      const inWhole = failures(whole);
       const alone = stack
         .slice(0, 2)
         .flatMap((resource) => judge(toEstate([resource], false), early, { today, exemptions: [] }));
       assert.deepEqual(
-        failures(alone).filter((failure) => !failures(whole).includes(failure)),
+        failures(alone).filter((failure) => !inWhole.includes(failure)),
         [],
       );
       // A rule that declares no other resource runs only alone, so it must miss nothing there.
