@@ -30,6 +30,12 @@ export interface Contents {
 }
 
 const FOLDERS: Record<string, string> = { base: "istio-base", gateway: "istio-gateway" };
+/** Without a server, Helm knows the built-in API versions but not their kinds, which charts ask for. */
+const BUILT_IN_KINDS = [
+  "policy/v1/PodDisruptionBudget",
+  "autoscaling/v2/HorizontalPodAutoscaler",
+  "networking.k8s.io/v1/Ingress",
+];
 const KEEP = "helm.sh/resource-policy";
 
 export function chartFolder(chart: string): string {
@@ -37,12 +43,23 @@ export function chartFolder(chart: string): string {
   return FOLDERS[name] ?? name;
 }
 
-export async function render(release: Release, chartsDir: string, apiVersions: string[]): Promise<Contents> {
+export async function render(
+  release: Release,
+  chartsDir: string,
+  apiVersions: string[],
+  { hooks = false } = {},
+): Promise<Contents> {
   const { status, stdout, output } = await runToEnd(await tool("helm"), [
-    ...["template", release.name, path.join(chartsDir, release.chart), "--no-hooks", "--kube-version=1.36.0"],
+    ...[
+      "template",
+      release.name,
+      path.join(chartsDir, release.chart),
+      hooks ? "--skip-tests" : "--no-hooks",
+      "--kube-version=1.36.0",
+    ],
     `--namespace=${release.namespace}`,
     `--values=${scratchFile("values.json", JSON.stringify(release.values))}`,
-    ...apiVersions.map((version) => `--api-versions=${version}`),
+    ...[...BUILT_IN_KINDS, ...apiVersions].map((version) => `--api-versions=${version}`),
     ...(release.skipCrds ? [] : ["--include-crds"]),
   ]);
   if (status !== 0) throw new Error(output);

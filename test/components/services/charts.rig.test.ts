@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import path from "node:path";
+import { describeWithCharts } from "../../conformance";
+import { read } from "../../planning";
+import { ApiServer } from "../../sandbox/api-server";
+import type { KubeObject } from "../../sandbox/kube-client";
+import { at, listAt } from "../../sandbox/providers/properties";
+import { containersOf, type Pod, podsOf, rendered } from "./rendered";
+import { SCENARIOS } from "./scenarios";
+
+const CLIENT_ID = "azure.workload.identity/client-id";
+/** Chainguard publishes the shell of Fluentd's init container under no other tag. */
+const PINNED = /(:v?\d[^/]*|@sha256:\w+|chainguard\/bash:latest)$/;
+const nameOf = ({ kind, metadata }: KubeObject) => `${kind} ${metadata.namespace ?? ""}/${metadata.name}`;
+
+function placementFault({ owner, spec }: Pod): string | false {
+  const tolerates = (key?: string) => spec.tolerations?.some((each) => each.key === key && each.operator === "Exists");
+  if (owner.kind === "DaemonSet") return !tolerates(undefined) && "does not tolerate every taint";
+  if (JSON.stringify(spec.affinity ?? {}).includes("lnrs.io/node-group")) return false;
+  if (spec.nodeSelector?.["lnrs.io/tier"] !== "system") return "is not on the system tier";
+  return !tolerates("CriticalAddonsOnly") && "does not tolerate the system taint";
+}
+
+function identityFault({ owner, metadata, spec }: Pod, objects: KubeObject[]): string | false {
+  const account = objects.find(
+    (each) => nameOf(each) === `ServiceAccount ${owner.metadata.namespace ?? ""}/${spec.serviceAccountName ?? ""}`,
+  );
+  const isAnnotated = account?.metadata.annotations?.[CLIENT_ID] !== undefined;
+  const isLabelled = metadata.labels?.["azure.workload.identity/use"] === "true";
+  return isAnnotated !== isLabelled && "has only one of the identity's label and annotation";
+}
+
+function containerFaults(pod: Pod, mirror: string | undefined): (string | false)[] {
+  return containersOf(pod).flatMap(({ name, image, resources }) => [
+    !(resources?.requests?.cpu && resources.requests.memory && resources.limits?.memory) && `${name} has no size`,
+    !PINNED.test(image) && `${image} is not pinned`,
+    mirror !== undefined && !image.startsWith(`${mirror}/`) && `${image} is not from the mirror`,
+  ]);
+}
+
+/** The pod that a controller would create. Pod Security judges only pods. */
+function podFrom({ owner, metadata, spec }: Pod): KubeObject {
+  const claims = listAt(owner, "spec.volumeClaimTemplates").map((claim) => at(claim, "metadata.name"));
+  const volumes = [
+    ...(spec.volumes ?? []),
+    ...claims.map((name) => ({ name, persistentVolumeClaim: { claimName: name } })),
+  ];
+  const { name, namespace } = owner.metadata;
+  return { apiVersion: "v1", kind: "Pod", metadata: { ...metadata, name, namespace }, spec: { ...spec, volumes } };
+}
+
+describeWithCharts("every release, rendered by Helm", function (chartsDir) {
+  this.timeout(300_000);
+  let server: ApiServer;
+  const offered = new Set<string>();
+
+  before(async () => {
+    server = await ApiServer.start();
+    await server.loadCrds(path.join(chartsDir, "gateway-api"));
+  });
+  after(() => server.stop());
+
+  /** Offers the objects that the server has not seen yet, and returns its refusals. */
+  async function refusals(objects: KubeObject[], dryRun: boolean): Promise<string[]> {
+    const fresh = objects.filter((each) => !offered.has(JSON.stringify(each)) && offered.add(JSON.stringify(each)));
+    const offer = (object: KubeObject) =>
+      server.apply(object, { dryRun }).then(
+        () => [],
+        (error: unknown) => [`${nameOf(object)}: ${String(error)}`],
+      );
+    return (await Promise.all(fresh.map(offer))).flat();
+  }
+
+  for (const [title, settings] of Object.entries(SCENARIOS)) {
+    describe(title, () => {
+      let objects: KubeObject[];
+      before(async () => (objects = await rendered(settings, chartsDir)));
+
+      it("gives each pod its place, identity, size and pinned image", () => {
+        const mirror = read(settings).images.registry;
+        const faults = podsOf(objects).flatMap((pod) =>
+          [placementFault(pod), identityFault(pod, objects), ...containerFaults(pod, mirror)].flatMap((fault) =>
+            fault ? [`${nameOf(pod.owner)} ${fault}`] : [],
+          ),
+        );
+        assert.ok(podsOf(objects).length >= 5);
+        assert.deepEqual(faults, []);
+      });
+
+      it("labels each monitor for Prometheus, and has none with monitoring off", () => {
+        const monitors = objects.filter(({ kind }) => /^(Service|Pod)Monitor$/.test(kind));
+        assert.equal(monitors.length > 0, read(settings).monitoring.enabled);
+        const unseen = monitors.filter(({ metadata }) => metadata.labels?.["lnrs.io/monitoring-platform"] !== "true");
+        assert.deepEqual(unseen.map(nameOf), []);
+      });
+
+      it("is accepted by the API server, and its pods by their namespaces", async () => {
+        const ofKinds = (...kinds: string[]) => objects.filter(({ kind }) => kinds.includes(kind));
+        assert.deepEqual(await refusals(ofKinds("Namespace", "CustomResourceDefinition"), false), []);
+        const defaults = ofKinds("Namespace").map(({ metadata }) => ({
+          apiVersion: "v1",
+          kind: "ServiceAccount",
+          metadata: { name: "default", namespace: metadata.name },
+        }));
+        assert.deepEqual(await refusals([...ofKinds("ServiceAccount"), ...defaults], false), []);
+        assert.deepEqual(await refusals([...objects, ...podsOf(objects).map(podFrom)], true), []);
+      });
+    });
+  }
+});
