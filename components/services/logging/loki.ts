@@ -4,7 +4,7 @@ import { type BlobStore, createBlobStore } from "../blob-store";
 import type { ServiceContext } from "../context";
 import { monitorValues } from "../monitors";
 import type { Namespace } from "../objects";
-import { onSystemNodes, spread } from "../placement";
+import { ONE_AT_A_TIME, onSystemNodes, spread } from "../placement";
 import { createRelease } from "../release";
 import { resourcesOf } from "../sizing";
 import { imageOf, logLevelOf } from "../values";
@@ -40,13 +40,19 @@ export function createLoki(context: ServiceContext, namespace: Namespace): void 
         // Each push would log a line, which is pushed in its turn.
         verboseLogging: false,
         metrics: OFF,
+        // An aggregator's batch outgrows the chart's 4M as JSON, and would be refused for good.
+        nginxConfig: { clientMaxBodySize: "32M" },
+        podDisruptionBudget: ONE_AT_A_TIME,
         // Its pods never share a node, so a spare one might have nowhere to go.
         deploymentStrategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } },
       },
+      // On a first start no pod is ready, and each must still find the others.
+      memberlist: { service: { publishNotReadyAddresses: true } },
       monitoring: { serviceMonitor: monitorValues(context, "labels") },
       // The sidecar would read every Secret in the cluster, to look for rules.
       sidecar: { rules: OFF },
-      ...{ ruler: OFF, chunksCache: OFF, resultsCache: OFF, lokiCanary: OFF, test: OFF },
+      rbac: { namespaced: true },
+      ...{ ruler: OFF, memcached: OFF, chunksCache: OFF, resultsCache: OFF, lokiCanary: OFF, test: OFF },
     },
   });
 }
