@@ -12,9 +12,9 @@ const UNITS = ["kubelet.service", "containerd.service", "docker.service"];
 /** Each field of a pod's record, and where it comes from. The first source that exists wins. */
 const POD_FIELDS = {
   node: ["kubernetes_host"],
-  namespace: ["kubernetes_namespace_name"],
-  pod: ["kubernetes_pod_name"],
-  container: ["kubernetes_container_name"],
+  namespace: ["_tag_namespace_name"],
+  pod: ["_tag_pod_name"],
+  container: ["_tag_container_name"],
   containerImage: ["kubernetes_container_image"],
   containerHash: ["kubernetes_container_hash"],
   labels: ["kubernetes_labels"],
@@ -25,6 +25,12 @@ const POD_FIELDS = {
   partOf: ["_label_app.kubernetes.io/part-of"],
   version: ["_label_app.kubernetes.io/version"],
 };
+
+/** What the Kubernetes filter adds. It goes once the fields are named. */
+const POD_METADATA = [
+  ...["host", "namespace_name", "pod_name", "pod_id", "pod_ip", "labels", "annotations"],
+  ...["container_name", "container_image", "container_hash", "docker_id"],
+];
 
 /** What both kinds of Fluent Bit need to keep their buffers on disk, in bounded memory. */
 export const DISK_BUFFER_SERVICE = {
@@ -110,12 +116,11 @@ function multilineFilters({ multilineParsers }: PlatformSettings["logging"]) {
   });
 }
 
+const READS_TAG = { name: "kubernetes", match: PODS, kube_tag_prefix: `${TAGS.workloads}.`, regex_parser: TAG_PARSER };
+
 const KUBERNETES_FILTER = {
-  name: "kubernetes",
+  ...READS_TAG,
   alias: "kubernetes",
-  match: PODS,
-  kube_tag_prefix: `${TAGS.workloads}.`,
-  regex_parser: TAG_PARSER,
   // A pod whose description exceeds the limit would lose its fields, and its annotations would not be honoured.
   buffer_size: "2M",
   // A StatefulSet's pod comes back under the same name, with other labels.
@@ -134,7 +139,7 @@ function podFieldFilters() {
   const modify = (alias: string, rules: object) => ({ name: "modify", alias, match: PODS, ...rules });
   const lift = (key: string, prefix: string) => ({
     name: "nest",
-    alias: `lift-${key}`,
+    alias: `lift-${prefix}`,
     match: PODS,
     operation: "lift",
     nested_under: key,
@@ -143,6 +148,9 @@ function podFieldFilters() {
   const fields = Object.entries(POD_FIELDS);
   return [
     lift("kubernetes", "kubernetes_"),
+    // The API server says nothing of a pod that has just gone, or while it is down. The tag always has the names.
+    { ...READS_TAG, alias: "names", use_tag_for_meta: true },
+    lift("kubernetes", "_tag_"),
     // An application's own field of the same name is kept, and cannot pass for ours.
     modify("make-room", {
       copy: "kubernetes_labels _labels",
@@ -151,11 +159,8 @@ function podFieldFilters() {
     lift("_labels", "_label_"),
     modify("pod-fields", {
       copy: fields.flatMap(([field, sources]) => sources.map((source) => `${source} ${field}`)),
-      remove: ["_p", "stream", "kubernetes_pod_id", "kubernetes_pod_ip", "kubernetes_docker_id"],
-      remove_wildcard: [
-        "_label_",
-        ...fields.flatMap(([, sources]) => sources.filter((source) => source.startsWith("kubernetes_"))),
-      ],
+      remove: ["_p", "stream", ...POD_METADATA.map((key) => `kubernetes_${key}`)],
+      remove_wildcard: ["_label_", "_tag_"],
     }),
   ];
 }

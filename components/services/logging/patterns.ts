@@ -5,56 +5,79 @@ const TOKENS = new RegExp(
     String.raw`\\[gk]<[^>]*>|\\[pP]\{[^}]*\}|\\[^]`,
     // A character class, which may hold classes of its own.
     String.raw`\[\^?\]?(?:\\[^]|\[(?:\\[^]|[^\\\]])*\]|[^\\\][])*\]`,
-    String.raw`\(\?#[^)]*\)|\(\?[imxadu]*(?:-[imx]*)?[:)]|\(\?[>~]|\(\?<[\p{L}_][^>]*>|\(\?'[\p{L}_][^']*'`,
+    String.raw`\(\?#[^)]*\)|\(\?[imxadu]*(?:-[imx]*)?[:)]|\(\?(?:[>~]|<?[=!])`,
+    String.raw`\(\?<[\p{L}_][\p{L}\d_.-]*>|\(\?'[\p{L}_][\p{L}\d_.-]*'`,
     String.raw`(?:[*+?]|\{\d+,?\d*\}|\{,\d+\})+|[^]`,
   ].join("|"),
   "gu",
 );
 
-const groupName = (token: string) => /^\(\?[<'](.+)[>']$/u.exec(token)?.[1];
+/** A member of a class, with the end of its range if it starts one. */
+const MEMBER = String.raw`\\[pPux]\{[^}]*\}|\\u\w{4}|\\x\w\w?|\\\d+|\\[^]|\[[^\]]*\]|[^]`;
+const MEMBERS = new RegExp(`(${MEMBER})(?:-(${MEMBER}))?`, "gu");
+
+/** Stands in for a class: as one letter if it is sound, and otherwise as a class with the same fault. */
+function classToJavaScript(token: string): string {
+  const members = token.slice(1, -1).replace(/^\^/, "");
+  const isSet = (member: string) => /^\\[dhpsw]/i.test(member);
+  const character = (member: string) => /^(?:\\(?=[^a-zA-Z\d]))?([^])$/u.exec(member)?.[1];
+  const isBackwards = ([, from = "", to]: string[]) =>
+    to !== undefined && (isSet(from) || isSet(to) || (character(from) ?? "") > (character(to) ?? "\uffff"));
+  return members === "" ? "[" : [...members.matchAll(MEMBERS)].some(isBackwards) ? "[b-a]" : "x";
+}
 
 function toJavaScript(token: string): string {
   if (/^\\./su.test(token)) return "x";
-  if (token.startsWith("[") && token.length > 1) {
-    // Only its ranges can be wrong. An escape or an inner class stands for something that makes none.
-    const members = token.slice(1, -1).replace(/-?(\\[^]|\[.*?\]|\])-?/gsu, String.raw`\w`);
-    return /^\^?$/.test(members) ? "[" : `[${members}]`;
-  }
+  if (/^\[./su.test(token)) return classToJavaScript(token);
   if (token.startsWith("(?")) return token.endsWith(")") ? "" : "(?:";
   // Ruby lets quantifiers stack, and repeats an anchor.
-  if (/^([*+?]|\{.)/.test(token)) return "*";
+  if (/^([*+?]|\{.)/.test(token)) return /^\{\d+,\d+\}/.exec(token)?.[0] ?? "*";
   return token === "^" || token === "$" ? "x" : token;
 }
 
 function tokensOf(pattern: string): string[] {
   const [, body = pattern, flags = ""] = /^\/(.*)\/([imxo]*)$/s.exec(pattern) ?? [];
-  const spaced = flags.includes("x") || /^\(\?[im]*x/.test(body);
   const tokens: string[] = body.match(TOKENS) ?? [];
-  if (!spaced) return tokens;
+  const hasComments = flags.includes("x") || /^\(\?[im]*x/.test(body);
   let inComment = false;
-  return tokens.filter((token) => !(inComment = token === "#" || (inComment && token !== "\n")));
-}
-
-/** Why Fluent Bit would refuse a pattern, which may stand between slashes. */
-export function patternFault(pattern: string): string | undefined {
-  const tokens = tokensOf(pattern);
-  const refuse = (reason: string) => `is not a regular expression: ${reason}`;
-  if (tokens.length === 0) return refuse("it is empty");
-  if (pattern.includes("(?P<")) return refuse("a named group is written (?<name>...), with no P");
-  if (tokens.map(toJavaScript).includes("[")) return refuse("unterminated character class");
-  try {
-    // `(?=`, `(?!`, `(?<=` and `(?<!` arrive as single characters, and mean the same in both.
-    const source = tokens.map((token, index) =>
-      token === "?" && tokens[index - 1] === "(" ? token : toJavaScript(token),
-    );
-    new RegExp(source.join(""));
-    return undefined;
-  } catch (error) {
-    return refuse((error as Error).message.replace(/^.*: /s, "").toLowerCase());
-  }
+  return tokens.filter((token) => !(inComment = hasComments && (token === "#" || (inComment && token !== "\n"))));
 }
 
 /** The names of a pattern's groups, which become the fields of a record. */
 export function groupsOf(pattern: string): string[] {
-  return tokensOf(pattern).flatMap((token) => groupName(token) ?? []);
+  return tokensOf(pattern).flatMap((token) => /^\(\?[<'](.+)[>']$/u.exec(token)?.[1] ?? []);
+}
+
+/** Why Fluent Bit would refuse a pattern, which may stand between slashes. */
+export function patternFault(pattern: string): string | undefined {
+  const reason = reasonAgainst(tokensOf(pattern), groupsOf(pattern));
+  return reason && `is not a regular expression: ${reason}`;
+}
+
+function reasonAgainst(tokens: string[], groups: string[]): string | undefined {
+  if (tokens.length === 0) return "it is empty";
+  if (tokens.some((token, index) => token === "(" && tokens[index + 1] === "?")) {
+    return "a named group is written (?<name>...), with a name of letters, digits and _";
+  }
+  const missing = tokens.find((token) => /^\\k<\p{L}/u.test(token) && !groups.includes(token.slice(3, -1)));
+  if (missing) return `${missing} names no group`;
+  if (hasOpenLookbehind(tokens)) return "a look-behind must have a fixed length";
+
+  const source = tokens.map(toJavaScript);
+  if (source.includes("[")) return "unterminated character class";
+  try {
+    new RegExp(source.join(""));
+    return undefined;
+  } catch (error) {
+    return (error as Error).message.replace(/^.*: /s, "").toLowerCase();
+  }
+}
+
+function hasOpenLookbehind(tokens: string[]): boolean {
+  const open: string[] = [];
+  return tokens.some((token) => {
+    if (token === ")") open.pop();
+    else if (token.startsWith("(") && !token.endsWith(")")) open.push(token);
+    return /^([*+?]|\{\d*,)/.test(token) && open.some((group) => /^\(\?<[=!]/.test(group));
+  });
 }
