@@ -27,6 +27,7 @@ new aks.AgentPool("pool", {
 const { kubeconfigs } = aks.listManagedClusterUserCredentialsOutput({ ...where, resourceName: cluster.name });
 const kubeconfig = kubeconfigs[0].value.apply((value) => atob(value) + (settings.kubeconfigSuffix ?? ""));
 const provider = new k8s.Provider("k8s", { kubeconfig, clusterIdentifier: settings.identifier ?? cluster.id });
+new k8s.helm.v3.Release("release", { chart: "any", values: { list: [{ token: pulumi.secret(settings.token) }] } }, { provider });
 const password = new RandomPassword("password", { length: 20 }).result;
 const stringData = { password, token: settings.token };
 new k8s.core.v1.Secret("secret", { metadata: { name: "login" }, stringData }, { provider });
@@ -94,7 +95,7 @@ describe("the rig's engine", function () {
   it("replaces what a provider made when its clusterIdentifier changes", async () => {
     setSettings({ identifier: "another" });
     const replaced = (await sandbox.preview()).changes.filter(({ op }) => op === "replace").map(({ name }) => name);
-    assert.deepEqual(replaced.sort(), ["issuer", "k8s", "secret"]);
+    assert.deepEqual(replaced.sort(), ["issuer", "k8s", "release", "secret"]);
   });
 
   it("deletes a named pool before it replaces it, and goes on after an injected failure", async () => {

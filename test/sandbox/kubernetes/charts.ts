@@ -71,6 +71,12 @@ export async function render(
   return { objects: [...installOnly, ...templated], kept: [...installOnly, ...kept] };
 }
 
+/** CRDs and namespaces, then the rest. */
+export function inApplyOrder(objects: KubeObject[]): KubeObject[][] {
+  const isFirst = ({ kind }: KubeObject) => kind === "CustomResourceDefinition" || kind === "Namespace";
+  return [objects.filter(isFirst), objects.filter((object) => !isFirst(object))];
+}
+
 function unwrapList(object: KubeObject): KubeObject[] {
   return object.kind === "List" ? ((object.items ?? []) as KubeObject[]) : [object];
 }

@@ -3,7 +3,7 @@ import type { ApiServer } from "../api-server";
 import { loopbackAddress } from "../azure/cloud";
 import type { ApplyOptions, KubeObject } from "../kube-client";
 import { at, listAt, merge, textAt } from "../providers/properties";
-import { crdPolicy, model, render, type ChartSources, type Contents, type Release } from "./charts";
+import { crdPolicy, inApplyOrder, model, render, type ChartSources, type Contents, type Release } from "./charts";
 
 export interface InstalledRelease extends Release, Contents {
   revision: number;
@@ -36,7 +36,7 @@ export class KubernetesCluster {
 
   constructor(
     readonly server?: ApiServer,
-    private readonly sources: ChartSources = {},
+    readonly sources: ChartSources = {},
   ) {}
 
   /** The objects that were applied, those of releases included. */
@@ -100,8 +100,7 @@ export class KubernetesCluster {
     const current = { ...release, ...contents, revision: (old?.revision ?? 0) + 1, ready: old?.ready ?? false };
     this.installed.set(id, current);
     try {
-      const isFirst = ({ kind }: KubeObject) => kind === CRD || kind === "Namespace";
-      for (const batch of [contents.objects.filter(isFirst), contents.objects.filter((each) => !isFirst(each))]) {
+      for (const batch of inApplyOrder(contents.objects)) {
         const options = { namespace: release.namespace, fieldManager: "helm" };
         await Promise.all(batch.map((object) => this.apply(object, options, current)));
       }

@@ -1,14 +1,38 @@
 // Property values as they cross the provider protocol.
 import { isDeepStrictEqual } from "node:util";
+import { Struct, type JavaScriptValue } from "google-protobuf/google/protobuf/struct_pb";
 
 export type Properties = Record<string, unknown>;
 
 /** The protocol's mark for a value that a preview does not know. */
 export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
-export function secret(value: unknown): Properties {
-  return { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", value };
+const [SIGNATURE, SECRET] = ["4dabf18193072939515e22adb298388d", "1b47061264138c4ac30d75fd1eb44270"];
+const isSecret = (value: unknown): value is { value: unknown } => isRecord(value) && value[SIGNATURE] === SECRET;
+
+export function secret(value: unknown): unknown {
+  return isSecret(value) ? value : { [SIGNATURE]: SECRET, value };
 }
+
+function mapChildren(value: unknown, map: (child: unknown, key: string | number) => unknown): unknown {
+  if (Array.isArray(value)) return value.map(map);
+  return isRecord(value) ? Object.fromEntries(Object.entries(value).map(([k, child]) => [k, map(child, k)])) : value;
+}
+
+export function revealed(value: unknown): unknown {
+  return isSecret(value) ? revealed(value.value) : mapChildren(value, revealed);
+}
+
+/** Marks as secret each part of `value` that is secret in `model`. */
+export function secretLike(value: unknown, model: unknown): unknown {
+  if (isSecret(model)) return secret(value);
+  if (isSecret(value) || typeof model !== "object" || model === null) return value;
+  return mapChildren(value, (child, key) => secretLike(child, (model as Properties)[key]));
+}
+
+/** Going through JSON drops what is undefined, which the protocol cannot carry. */
+export const toStruct = (properties: Properties) =>
+  Struct.fromJavaScript(JSON.parse(JSON.stringify(properties)) as Record<string, JavaScriptValue>);
 
 export function isRecord(value: unknown): value is Properties {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -3,18 +3,19 @@ import { PluginInfo } from "@pulumi/pulumi/proto/plugin_pb";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import * as rpc from "@pulumi/pulumi/proto/provider_pb";
 import { Empty } from "google-protobuf/google/protobuf/empty_pb";
-import { Struct, type JavaScriptValue } from "google-protobuf/google/protobuf/struct_pb";
+import type { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { providerVersion } from "../engine/environment";
 import { servePlugin, type Handlers, type Plugin } from "../engine/grpc";
 import type { Journal, Operation } from "./journal";
-import { changesBetween, formatPath, type Change, type Properties } from "./properties";
+import { changesBetween, formatPath, revealed, secretLike, toStruct, type Change, type Properties } from "./properties";
 import type { StandIn, Subject } from "./stand-in";
 
 type SubjectOf = (request: { getUrn(): string }, peer: string) => Subject;
 
-const plain = (struct?: Struct): Properties => struct?.toJavaScript() ?? {};
-const toStruct = (properties: Properties) =>
-  Struct.fromJavaScript(JSON.parse(JSON.stringify(properties)) as Record<string, JavaScriptValue>);
+const plain = (struct?: Struct) => revealed(struct?.toJavaScript() ?? {}) as Properties;
+/** What echoes a secret in the request is a secret in the reply. */
+const sealed = (reply: Properties, request?: Struct) =>
+  toStruct(secretLike(reply, request?.toJavaScript()) as Properties);
 
 export function serveProvider(packageName: string, standIn: StandIn, journal: Journal): Promise<Plugin> {
   const configs = new Map<string, Properties>();
@@ -28,8 +29,7 @@ export function serveProvider(packageName: string, standIn: StandIn, journal: Jo
     cancel: () => new Empty(),
     configure(request: rpc.ConfigureRequest, peer) {
       configs.set(peer, plain(request.getArgs()));
-      // With secrets not accepted, the engine unwraps them and marks the outputs that echo them.
-      return new rpc.ConfigureResponse().setSupportspreview(true);
+      return new rpc.ConfigureResponse().setSupportspreview(true).setAcceptsecrets(true);
     },
     diffConfig(request: rpc.DiffRequest) {
       const [before, after] = [plain(request.getOldInputs()), plain(request.getNews())];
@@ -41,6 +41,7 @@ export function serveProvider(packageName: string, standIn: StandIn, journal: Jo
       if (!standIn.invoke) throw new Error(`The sandbox has no function ${request.getTok()}`);
       return new rpc.InvokeResponse().setReturn(toStruct(standIn.invoke(request.getTok(), plain(request.getArgs()))));
     },
+    ...(standIn.construct && { construct: standIn.construct.bind(standIn) }),
     ...inspections(standIn, subjectOf),
     ...operations(standIn, subjectOf, journal),
   };
@@ -52,7 +53,9 @@ function inspections(standIn: StandIn, subjectOf: SubjectOf): Handlers {
     check(request: rpc.CheckRequest, peer) {
       const inputs = plain(request.getNews());
       const checked = standIn.check?.(subjectOf(request, peer), inputs, plain(request.getOlds())) ?? inputs;
-      return new rpc.CheckResponse().setInputs(checked === inputs ? request.getNews() : toStruct(checked));
+      return new rpc.CheckResponse().setInputs(
+        checked === inputs ? request.getNews() : sealed(checked, request.getNews()),
+      );
     },
     diff(request: rpc.DiffRequest, peer) {
       const subject = subjectOf(request, peer);
@@ -64,9 +67,11 @@ function inspections(standIn: StandIn, subjectOf: SubjectOf): Handlers {
     async read(request: rpc.ReadRequest, peer) {
       const old = { id: request.getId(), inputs: plain(request.getInputs()), outputs: plain(request.getProperties()) };
       const found = await standIn.read(subjectOf(request, peer), old);
-      const response = new rpc.ReadResponse();
-      if (found) response.setId(found.id).setInputs(toStruct(found.inputs)).setProperties(toStruct(found.outputs));
-      return response;
+      if (!found) return new rpc.ReadResponse();
+      return new rpc.ReadResponse()
+        .setId(found.id)
+        .setInputs(sealed(found.inputs, request.getInputs()))
+        .setProperties(sealed(found.outputs, request.getProperties()));
     },
   };
 }
@@ -80,7 +85,7 @@ function operations(standIn: StandIn, subjectOf: SubjectOf, journal: Journal): H
       const { id, outputs } = request.getPreview()
         ? { id: "", outputs: standIn.preview(subject, inputs) }
         : await record("create", subject, inputs, () => standIn.create(subject, inputs));
-      return new rpc.CreateResponse().setId(id).setProperties(toStruct(outputs));
+      return new rpc.CreateResponse().setId(id).setProperties(sealed(outputs, request.getProperties()));
     },
     async update(request: rpc.UpdateRequest, peer) {
       const [subject, inputs] = [subjectOf(request, peer), plain(request.getNews())];
@@ -88,7 +93,7 @@ function operations(standIn: StandIn, subjectOf: SubjectOf, journal: Journal): H
       const outputs = request.getPreview()
         ? standIn.preview(subject, inputs, old)
         : await record("update", subject, inputs, () => standIn.update(subject, inputs, old));
-      return new rpc.UpdateResponse().setProperties(toStruct(outputs));
+      return new rpc.UpdateResponse().setProperties(sealed(outputs, request.getNews()));
     },
     async delete(request: rpc.DeleteRequest, peer) {
       const [subject, inputs] = [subjectOf(request, peer), plain(request.getOldInputs())];
