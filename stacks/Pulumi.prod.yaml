@@ -89,6 +89,25 @@ config:
           corp.example.com: [10.0.0.4, 10.0.0.5]
       ingressInternalCore:
         domain: internal.example.com
+      alertmanager:
+        smtpHost: relay.example.com:25
+        smtpFrom: prod-aks@example.com
+        receivers:
+          - name: on-call
+            email_configs: [{ to: on-call@example.com, send_resolved: true }]
+          - name: platform
+            email_configs: [{ to: platform@example.com }]
+        routes:
+          - { receiver: on-call, matchers: ['severity="critical"'], repeat_interval: 1h }
+          - { receiver: platform, matchers: ['severity="warning"'], mute_time_intervals: [weekend] }
+        timeIntervals:
+          - name: weekend
+            time_intervals: [{ weekdays: [saturday, sunday] }]
+      prometheus:
+        resourceOverrides:
+          default: { cpu: 750, cpuLimit: 2000, memory: 5120 }
+      thanos:
+        retentionDays: 400
     ingressControllers:
       public:
         domain: apps.example.com

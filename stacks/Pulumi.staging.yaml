@@ -52,6 +52,16 @@ config:
         defaultIssuerName: letsencrypt-staging
       ingressInternalCore:
         domain: staging.example.com
+      alertmanager:
+        smtpHost: relay.example.com:25
+        smtpFrom: staging-aks@example.com
+        receivers:
+          - name: platform
+            email_configs: [{ to: platform@example.com }]
+        routes:
+          - { receiver: platform, matchers: ['severity="critical"'] }
+      thanos:
+        retentionDays: 14
     ingressControllers:
       apps:
         domain: apps.staging.example.com

@@ -3,6 +3,8 @@ import { logDestinations } from "../../components/cluster/log-destinations";
 import { createsNetwork, outboundTypeOf, podRangeOf } from "../../components/network/choices";
 import { peakDemand } from "../../components/nodes/demand";
 import { userGroupsOf } from "../../components/nodes/groups";
+import { lokiUrl } from "../../components/services/logging/destinations";
+import { blobZoneName } from "../../components/settings/checks/blob-store";
 import type { PlatformSettings } from "../../components/settings/platform";
 
 type Lines = (string | false | undefined)[];
@@ -51,9 +53,22 @@ function logs(settings: PlatformSettings): Lines {
   ];
 }
 
+function blobStores(settings: PlatformSettings): Lines {
+  const users = [settings.monitoring.enabled && "Thanos", lokiUrl(settings) && "Loki"].filter(Boolean).join(" and ");
+  if (!users) return [];
+  const { enabled, dnsZoneId } = settings.storage.privateEndpoint;
+  return [
+    !enabled &&
+      !createsNetwork(settings) &&
+      `The subnet has the Microsoft.Storage service endpoint, for the storage of ${users}. Otherwise set storage.privateEndpoint.`,
+    !!dnsZoneId &&
+      `The nodes resolve names in the zone ${blobZoneName(settings.location)}, and the caller may write to it.`,
+  ];
+}
+
 /** What must hold in Azure for a deployment to succeed, and cannot be known offline. */
 export function prerequisites(settings: PlatformSettings): string[] {
-  return [subscription, network, access, logs].flatMap((part) =>
+  return [subscription, network, access, logs, blobStores].flatMap((part) =>
     part(settings).filter((line) => typeof line === "string"),
   );
 }

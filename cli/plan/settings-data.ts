@@ -27,10 +27,11 @@ export function asArguments(data: unknown): unknown {
   return mapLeaves(data, (leaf) => (leaf instanceof Secret ? stillEncrypted(String(leaf.reveal())) : leaf));
 }
 
-/** Any text in a free-form block may be a password, so it counts as secret too. */
+/** Any text or number in a free-form block may be a password, so it counts as secret too. */
 export function withSecretsHidden(settings: PlatformSettings): PlatformSettings {
   return mapLeaves(settings, (leaf, path) => {
-    const mayBeSecret = typeof leaf === "string" && shapeAt(platformSchema, path)?.kind === "passthrough";
+    const mayBeSecret =
+      ["string", "number"].includes(typeof leaf) && shapeAt(platformSchema, path)?.kind === "passthrough";
     return isLifted(leaf) || mayBeSecret ? LOST_SECRET : leaf;
   }) as PlatformSettings;
 }

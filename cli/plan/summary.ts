@@ -1,8 +1,13 @@
+import type { Capacity } from "../../catalog/allocatable";
 import { findVmSize } from "../../catalog/vm-sizes";
 import { podRangeOf, subnetRangeOf } from "../../components/network/choices";
 import { BOOTSTRAP_DEMAND, type Demand, peakDemand } from "../../components/nodes/demand";
 import { SYSTEM_GROUP, systemGroupOf, userGroupsOf } from "../../components/nodes/groups";
+import { vmSizeOf } from "../../components/nodes/machine";
 import { BOOTSTRAP_POOL, planPools } from "../../components/nodes/pools";
+import { totalRequest } from "../../components/services/fit";
+import { systemFit } from "../../components/services/system-fit";
+import { coreWorkloads } from "../../components/services/workloads";
 import type { PlatformSettings } from "../../components/settings/platform";
 
 export interface PoolSummary {
@@ -22,6 +27,8 @@ export interface Summary extends Omit<Demand, "pools"> {
   pools: PoolSummary[];
   /** By the family that Azure counts quota in. */
   peakVcpus: Record<string, number>;
+  /** What the core services request, in millicores and MiB, and the system nodes that they take with AKS's own pods. */
+  coreServices: Capacity & { nodes: number };
   ranges: { subnet?: string; pods?: string; services: string };
 }
 
@@ -50,6 +57,12 @@ export function vcpusByFamily(
   return totals;
 }
 
+function coreServicesOf(settings: PlatformSettings): Summary["coreServices"] {
+  const group = systemGroupOf(settings);
+  const { nodes } = systemFit(settings, group, vmSizeOf(group));
+  return { ...totalRequest(coreWorkloads(settings), nodes), nodes };
+}
+
 export function summarise(settings: PlatformSettings): Summary {
   const pools = poolsOf(settings);
   return {
@@ -57,6 +70,7 @@ export function summarise(settings: PlatformSettings): Summary {
     ...peakDemand(settings, userGroupsOf(settings)),
     pools,
     peakVcpus: vcpusByFamily(pools.map((pool) => ({ ...pool, nodes: pool.max + pool.surge }))),
+    coreServices: coreServicesOf(settings),
     ranges: { subnet: subnetRangeOf(settings), pods: podRangeOf(settings), services: settings.serviceCidrBlock },
   };
 }

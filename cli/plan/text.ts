@@ -1,3 +1,4 @@
+import { describeRequest } from "../../components/services/system-fit";
 import { count, table } from "../table";
 import type { ModelledDeployment } from "./deployment-model";
 import type { FileError } from "./plan-stack";
@@ -21,6 +22,12 @@ function poolLines({ pools }: Summary): string[] {
     min === max ? max : `${min}-${max}`,
   ]);
   return table([["POOL", "GROUP", "SIZE", "ZONES", "NODES"], ...rows]);
+}
+
+function coreServiceLines({ coreServices }: Summary): string[] {
+  const { pods, nodes } = coreServices;
+  const requests = `${count(pods, "pod")} request ${describeRequest(coreServices)}`;
+  return [`${requests}. With an allowance for AKS's own, they fit on ${count(nodes, "system node")}.`];
 }
 
 function addressLines({ ranges, peakNodes, peakSubnetAddresses }: Summary): string[] {
@@ -63,6 +70,7 @@ export function formatReport(report: PlanReport): string {
   return [
     `${file}: ${name} in ${location}, Kubernetes ${version}, ${count(resources.length, "resource")}`,
     ...section("Pools", poolLines(summary)),
+    ...section("Core services", coreServiceLines(summary)),
     ...section("vCPU quota, with every pool full and upgrading", table(Object.entries(summary.peakVcpus))),
     ...section("Addresses", addressLines(summary)),
     ...(modelledDeployment ? deploymentSection(modelledDeployment) : []),

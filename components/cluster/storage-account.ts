@@ -31,6 +31,11 @@ export function createDataStore(site: Site, options: DataStoreOptions): DataStor
     const owner = [subscription, resourceGroupNameOf(settings), settings.clusterName].join("/").toLowerCase();
     return settings.clusterName.replaceAll("-", "").slice(0, 10) + purpose + shortHash(owner, 8);
   });
+  const networkRuleSet = {
+    defaultAction: "Deny",
+    bypass: admitsAzureServices ? "AzureServices" : "None",
+    virtualNetworkRules: subnetId ? [{ virtualNetworkResourceId: subnetId, action: "Allow" }] : [],
+  };
   const account = new StorageAccount(
     `${site.name}-${purpose}`,
     {
@@ -46,16 +51,13 @@ export function createDataStore(site: Site, options: DataStoreOptions): DataStor
       enableHttpsTrafficOnly: true,
       minimumTlsVersion: "TLS1_2",
       publicNetworkAccess: privateOnly ? "Disabled" : "Enabled",
-      networkRuleSet: {
-        defaultAction: "Deny",
-        bypass: admitsAzureServices ? "AzureServices" : "None",
-        virtualNetworkRules: subnetId ? [{ virtualNetworkResourceId: subnetId }] : [],
-      },
     },
     {
       parent: site.parent,
       protect: settings.deletionProtection,
       replaceOnChanges: [...FIXED_PROPERTIES.storageAccount],
+      // Given as an argument, the SDK would make the whole firewall unknown to previews until the subnet exists.
+      transformations: [({ props, opts }) => ({ props: { ...props, networkRuleSet }, opts })],
     },
   );
   return { account, accountName };

@@ -14,6 +14,7 @@ import { allowBalancerSubnets } from "./ingress/balancer";
 import { createGatewayCrds } from "./ingress/gateway-api";
 import { createIngress } from "./ingress/ingress";
 import { createLogging, type LoggingOutputs } from "./logging/logging";
+import { createMonitoring, type MonitoringOutputs } from "./monitoring/monitoring";
 import { createMonitorCrds } from "./monitors";
 import type { KubernetesObject } from "./objects";
 import { type BaseOutputs, baseOutputs } from "./outputs";
@@ -26,7 +27,7 @@ export interface CoreServicesArgs extends CoreServicesSettingsArgs {
   cluster: Cluster;
 }
 
-export interface CoreServicesOutputs extends BaseOutputs, LoggingOutputs {
+export interface CoreServicesOutputs extends BaseOutputs, LoggingOutputs, MonitoringOutputs {
   /** Each service account that signs in to Azure, with its identity's client ID. */
   workloadIdentities: ServiceAccountIdentity[];
 }
@@ -47,7 +48,7 @@ export class CoreServices extends componentWith<CoreServicesOutputs>() {
     const gatewayCrds = createGatewayCrds(context);
     createBindings(context);
     createForwardZones(context);
-    createDiskClasses(context);
+    const diskClasses = createDiskClasses(context);
     createLocalDisks(context);
     const certManager = createCertManager(context, [gatewayCrds]);
     const controllers = createIngress(context, {
@@ -59,11 +60,12 @@ export class CoreServices extends componentWith<CoreServicesOutputs>() {
     const dnsIdentities = createExternalDns(context, { gateway: gatewayCrds, traefik: ingress.release });
     const outputs = baseOutputs(context, { certManager, controllers, dnsIdentities });
     const logging = createLogging(context);
+    const monitoring = createMonitoring(context, { ingress, diskClasses });
     admitPreviewers(context);
 
     const { releases, objects, identities } = context.created;
     this.releases = Object.fromEntries(releases.map((release) => [release.ref.name, release]));
     this.objects = objects;
-    this.publish({ ...outputs, ...logging, workloadIdentities: identities });
+    this.publish({ ...outputs, ...logging, ...monitoring, workloadIdentities: identities });
   }
 }

@@ -550,6 +550,18 @@ export interface CoreServicesConfigArgs {
   fluentd?: FluentdArgs;
   /** Loki, which stores logs for Grafana. */
   loki?: LokiArgs;
+  /** Alertmanager, which sends alerts on. */
+  alertmanager?: AlertmanagerArgs;
+  /** Grafana, which shows metrics and logs. */
+  grafana?: GrafanaArgs;
+  /** kube-state-metrics, which reports on Kubernetes objects. */
+  kubeStateMetrics?: KubeStateMetricsArgs;
+  /** Prometheus, one in each zone, and its operator. */
+  prometheus?: PrometheusArgs;
+  /** The node exporter, which reports on each Linux node. */
+  prometheusNodeExporter?: PrometheusNodeExporterArgs;
+  /** Thanos, which keeps metrics in blob storage and queries all of them as one. */
+  thanos?: ThanosArgs;
 }
 
 export interface CertManagerArgs {
@@ -705,6 +717,72 @@ export interface LokiArgs {
   values?: Record<string, unknown>;
 }
 
+export interface AlertmanagerArgs {
+  /** The mail server of `email_configs`, as `host:port`. Left out: each must name its own `smarthost`. */
+  smtpHost?: string;
+  /** The sender of `email_configs`. Left out: each must name its own `from`. */
+  smtpFrom?: string;
+  /** The user at the mail server. Left out: Alertmanager does not log in. */
+  smtpUsername?: Input<string>;
+  /** That user's password. */
+  smtpPassword?: Input<string>;
+  /** Receivers, as Alertmanager spells them. All but their names is kept secret. Left out: nothing is sent. */
+  receivers?: readonly Record<string, unknown>[];
+  /** Routes, as Alertmanager spells them. Left out: warnings and critical alerts go to every receiver. */
+  routes?: readonly Record<string, unknown>[];
+  /** Alertmanager's `time_intervals`, which routes name in `mute_time_intervals` and `active_time_intervals`. */
+  timeIntervals?: readonly Record<string, unknown>[];
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the `alertmanager` section of the kube-prometheus-stack chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface GrafanaArgs {
+  /** The password of the user `admin`. Left out: one is generated. It is the output `grafanaAdminPassword`. */
+  adminPassword?: Input<string>;
+  /** Further data sources, as Grafana's provisioning files spell them. They are kept secret. */
+  additionalDataSources?: readonly Record<string, unknown>[];
+  /** Plugins, as `id` or `id@version`. Grafana downloads them each time that it starts. */
+  additionalPlugins?: readonly string[];
+  /** CPU and memory, by container: `default`, `sidecar`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the grafana chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface KubeStateMetricsArgs {
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the kube-state-metrics chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface PrometheusArgs {
+  /** Where else metrics go, as the Prometheus Operator spells it. A credential may be given as text. */
+  remoteWrite?: readonly Record<string, unknown>[];
+  /** CPU and memory, by container: `default`, `thanos_sidecar`, `config_reloader`, `operator`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the kube-prometheus-stack chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface PrometheusNodeExporterArgs {
+  /** CPU and memory, by container: `default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the prometheus-node-exporter chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
+export interface ThanosArgs {
+  /** How long blob storage keeps metrics. Lowering it deletes the older ones. @default 28 */
+  retentionDays?: number;
+  /** CPU and memory, by container: `compact_default`, `query_default`, `query_frontend_default`, `rule_default`, `store_gateway_default`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the thanos chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+}
+
 export interface IngressControllerArgs {
   /** The domain of its hosts: a zone of `dnsResourceGroupLookup`, or a name below one. Left out: `<balancer address>.<wildcardDnsSuffix>`. */
   domain?: string;
@@ -748,6 +826,15 @@ export interface GatewayApiArgs {
 export interface MonitoringArgs {
   /** Runs the monitoring stack. Turning it off keeps its CRDs and their objects. @default true */
   enabled?: boolean;
+  /** The login in front of Prometheus, Alertmanager and Thanos. Grafana has its own. */
+  login?: DashboardLoginArgs;
+}
+
+export interface DashboardLoginArgs {
+  /** The user's name. @default "admin" */
+  username?: string;
+  /** The password. Left out: one is generated. It is the output `dashboardsPassword`. */
+  password?: Input<string>;
 }
 
 export interface ChartsArgs {

@@ -7,10 +7,12 @@ import { CLUSTER_CHECKS } from "./checks/cluster";
 import { DNS_CHECKS } from "./checks/dns";
 import { INGRESS_CHECKS } from "./checks/ingress";
 import { loggingProblems } from "./checks/logging";
+import { MONITORING_CHECKS } from "./checks/monitoring";
 import { NETWORK_CHECKS } from "./checks/network";
 import { groupNameProblems, groupProblems, systemNodeProblems } from "./checks/nodes";
 import { SERVICE_BASE_CHECKS } from "./checks/services";
 import { STORAGE_CHECKS } from "./checks/storage";
+import { systemFitProblems } from "./checks/system-fit";
 import { WORKLOAD_IDENTITY_CHECKS, withoutClusterProblems } from "./checks/workload-identity";
 import { clusterSchema, type ClusterSettings } from "./cluster";
 import { nodeGroupSchema, type NodeGroupSettings } from "./nodes";
@@ -30,6 +32,8 @@ const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [
   ...STORAGE_CHECKS,
   privateEndpointProblems,
   loggingProblems,
+  ...MONITORING_CHECKS,
+  systemFitProblems,
 ];
 
 export const clusterDefinition: Definition<ClusterSettings> = {

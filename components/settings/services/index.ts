@@ -8,7 +8,7 @@ import { serviceLoggingFields } from "./logging";
 import { mirrorFields } from "./mirrors";
 import { rbacBindings } from "./rbac";
 import { serviceStorageFields } from "./storage";
-import { monitoring } from "./monitoring";
+import { monitoring, monitoringServices } from "./monitoring";
 
 /** The services' root-level settings, but for `logging` and `storage`, which they share with the cluster. */
 export const serviceFields = {
@@ -20,6 +20,7 @@ export const serviceFields = {
     externalDns,
     ingressInternalCore,
     ...logServiceFields,
+    ...monitoringServices,
   }).describe("The settings of each core service."),
   ingressControllers,
   gatewayApi,

@@ -1,0 +1,168 @@
+// Metrics, alerts and dashboards. Its three releases need nothing from each other, so they install side by side.
+import * as pulumi from "@pulumi/pulumi";
+import { RandomPassword } from "@pulumi/random";
+import { identityOutput, type IdentityOutput } from "../../identity/identity";
+import type { PlatformSettings } from "../../settings/platform";
+import { createBlobStore } from "../blob-store";
+import type { ServiceContext } from "../context";
+import { dnsInstancesOf } from "../dns/zones";
+import { createLogin, expose, type IngressClass } from "../hosts";
+import { lokiUrl } from "../logging/destinations";
+import { MONITORING_NAMESPACE } from "../monitors";
+import { closeNamespace } from "../network-policy";
+import { createNamespace, createObject, type KubernetesObject, type Namespace } from "../objects";
+import { createRelease } from "../release";
+import { ruleGroups, type Watched } from "./alert-rules";
+import { dashboardFiles } from "./dashboards";
+import { type Dashboard, type KnownUrls, STACK, WEB } from "./endpoints";
+import { createGrafanaIdentity, grafanaValues } from "./grafana";
+import { ruleLabels, stackUserValues, stackValues, WEBHOOK_PORT } from "./prometheus-stack";
+import { REMOTE_WRITE_SECRET, remoteWriteOf } from "./remote-write";
+import { DISK_CLASS } from "./sizes";
+import { THANOS_ACCOUNTS, thanosValues } from "./thanos";
+
+/** What monitoring takes from the other services. */
+export interface MonitoringInputs {
+  ingress: IngressClass;
+  diskClasses: Map<string, KubernetesObject>;
+}
+
+export interface MonitoringOutputs {
+  /** The address of each web interface. With monitoring off, none is enabled. */
+  dashboards: Record<Dashboard, { enabled: boolean; url?: pulumi.Output<string> }>;
+  /** The password in front of Prometheus, Alertmanager and Thanos. */
+  dashboardsPassword?: pulumi.Output<string>;
+  /** The password of Grafana's user `admin`. */
+  grafanaAdminPassword?: pulumi.Output<string>;
+  /** The identity that Grafana's Azure Monitor data source signs in as. */
+  grafanaIdentity?: IdentityOutput;
+}
+
+function byDashboard<Value>(valueOf: (dashboard: Dashboard) => Value): Record<Dashboard, Value> {
+  const dashboards = Object.keys(WEB) as Dashboard[];
+  return Object.fromEntries(dashboards.map((it) => [it, valueOf(it)])) as Record<Dashboard, Value>;
+}
+
+/** An alert for a service that is not installed could only be a false one. */
+function watchedServices(settings: PlatformSettings): Watched[] {
+  const { enabled, aggregator } = settings.logging;
+  const optional = {
+    "external-dns": dnsInstancesOf(settings).length > 0,
+    "fluent-bit": enabled,
+    fluentd: enabled && aggregator === "fluentd",
+    loki: lokiUrl(settings) !== undefined,
+  };
+  const installed = (Object.keys(optional) as (keyof typeof optional)[]).filter((service) => optional[service]);
+  return ["cert-manager", "ingress", "coredns", "thanos", ...installed];
+}
+
+export function createMonitoring(context: ServiceContext, inputs: MonitoringInputs): MonitoringOutputs {
+  const { settings } = context;
+  if (!settings.monitoring.enabled) return { dashboards: byDashboard(() => ({ enabled: false })) };
+
+  const { ingress } = inputs;
+  // The node exporter reads the host's files and uses its network.
+  const namespace = createNamespace(context, MONITORING_NAMESPACE, "privileged");
+  // Without this, any pod could go round the login.
+  const webPorts = [...new Set(Object.values(WEB).map(({ podPort }) => podPort))];
+  closeNamespace(context, namespace, [{ from: [ingress.namespace], ports: webPorts }, { ports: [WEBHOOK_PORT] }]);
+
+  const urlOf: KnownUrls = (dashboard) => {
+    const host = ingress.knownHost(WEB[dashboard].name);
+    return host && `https://${host}`;
+  };
+  createMetrics(context, namespace, inputs.diskClasses.get(DISK_CLASS), urlOf);
+  return {
+    ...createGrafana(context, namespace, urlOf("grafana")),
+    ...exposeDashboards(context, namespace, ingress),
+  };
+}
+
+function createMetrics(
+  context: ServiceContext,
+  namespace: Namespace,
+  disks: KubernetesObject | undefined,
+  urlOf: KnownUrls,
+): void {
+  const { settings, monitorCrds } = context;
+  const { prometheus, thanos } = settings.coreServicesConfig;
+  const store = createBlobStore(context, {
+    purpose: "thanos",
+    namespace: MONITORING_NAMESPACE,
+    serviceAccounts: THANOS_ACCOUNTS,
+  });
+  const needs = [monitorCrds, disks, ...store.ready];
+
+  const { endpoints, credentials } = remoteWriteOf(prometheus.remoteWrite);
+  const hasCredentials = Object.keys(credentials).length > 0;
+  const stack = createRelease(context, {
+    chart: STACK,
+    namespace,
+    values: stackValues({ settings, store, urlOf, remoteWrite: endpoints }),
+    userValues: stackUserValues(settings),
+    needs: [...needs, hasCredentials ? createSecret(context, namespace, REMOTE_WRITE_SECRET, credentials) : undefined],
+  });
+  createRelease(context, {
+    chart: "thanos",
+    namespace,
+    values: thanosValues(context, store),
+    userValues: thanos.values,
+    needs,
+  });
+
+  const metadata = { name: "core-services", namespace, labels: ruleLabels(settings, "prometheus") };
+  const spec = { groups: ruleGroups(watchedServices(settings)) };
+  // After the release, whose webhook checks every rule, and may refuse one while it starts.
+  createObject(context, { apiVersion: "monitoring.coreos.com/v1", kind: "PrometheusRule", metadata, spec }, [stack]);
+}
+
+function createGrafana(context: ServiceContext, namespace: Namespace, url: string | undefined) {
+  const { settings } = context;
+  const { grafana } = settings.coreServicesConfig;
+  const identity = createGrafanaIdentity(context);
+  const adminPassword = grafana.adminPassword ?? generatePassword(context, "grafana");
+  createRelease(context, {
+    chart: "grafana",
+    namespace,
+    values: grafanaValues(context, { identity, adminPassword, url, lokiUrl: lokiUrl(settings) }),
+    userValues: grafana.values,
+    needs: [context.monitorCrds, identity],
+  });
+  const metadata = { name: "core-services-dashboards", namespace, labels: { grafana_dashboard: "1" } };
+  const data = dashboardFiles(watchedServices(settings));
+  createObject(context, { apiVersion: "v1", kind: "ConfigMap", metadata, data });
+  return { grafanaAdminPassword: adminPassword, grafanaIdentity: identityOutput(identity.identity) };
+}
+
+function exposeDashboards(context: ServiceContext, namespace: Namespace, ingress: IngressClass) {
+  const { username, password = generatePassword(context, "dashboards") } = context.settings.monitoring.login;
+  // Traefik hashes a Secret of this type itself. A salted hash of ours would differ from run to run.
+  const users = createSecret(
+    context,
+    namespace,
+    "dashboards-login",
+    { username, password },
+    "kubernetes.io/basic-auth",
+  );
+  const login = createLogin(context, ingress, users);
+  const dashboards = byDashboard((dashboard) => {
+    const { name, service, port } = WEB[dashboard];
+    const route = { name, namespace, backend: { service, port }, login: dashboard === "grafana" ? undefined : login };
+    return { enabled: true, url: expose(context, ingress, route) };
+  });
+  return { dashboards, dashboardsPassword: password };
+}
+
+function createSecret(
+  context: ServiceContext,
+  namespace: Namespace,
+  name: string,
+  stringData: Record<string, pulumi.Input<string>>,
+  type = "Opaque",
+): KubernetesObject {
+  return createObject(context, { apiVersion: "v1", kind: "Secret", metadata: { name, namespace }, type, stringData });
+}
+
+function generatePassword({ name, parent }: ServiceContext, purpose: string): pulumi.Output<string> {
+  return pulumi.secret(new RandomPassword(`${name}-${purpose}`, { length: 32, special: false }, { parent }).result);
+}

@@ -1,0 +1,192 @@
+// The values of kube-prometheus-stack: the operator, Prometheus, Alertmanager, the Thanos ruler and the exporters.
+import { networkPolicyOf } from "../../network/choices";
+import { zoneCount } from "../../nodes/groups";
+import type { PlatformSettings } from "../../settings/platform";
+import type { BlobStore } from "../blob-store";
+import { monitorLabel } from "../monitors";
+import { ON_EVERY_NODE, ONE_AT_A_TIME, onSystemNodes, spread } from "../placement";
+import { resourcesOf } from "../sizing";
+import { logLevelOf, mergeValues, type Values } from "../values";
+import { alertmanagerConfig } from "./alertmanager-config";
+import { discovered, type KnownUrls } from "./endpoints";
+import { DISK_CLASS, sizesFor } from "./sizes";
+import { bucketConfig } from "./thanos";
+
+export interface StackInputs {
+  settings: PlatformSettings;
+  store: BlobStore;
+  urlOf: KnownUrls;
+  remoteWrite: Values[];
+}
+
+/** The labels that hand a PrometheusRule to one of the two evaluators. */
+export function ruleLabels(settings: PlatformSettings, evaluator: "prometheus" | "thanos"): Record<string, string> {
+  return { ...monitorLabel(settings), [`${settings.labelDomain}/${evaluator}-rule`]: "true" };
+}
+
+export const WEBHOOK_PORT = 10250;
+
+/** The chart's default is `minAvailable`, and a budget may not have both. */
+const BUDGET = { ...ONE_AT_A_TIME, minAvailable: "" };
+
+function disk(storage: string) {
+  const spec = { storageClassName: DISK_CLASS, accessModes: ["ReadWriteOnce"], resources: { requests: { storage } } };
+  return { volumeClaimTemplate: { spec } };
+}
+
+function podSettings(settings: PlatformSettings) {
+  return { ...onSystemNodes(settings), logLevel: logLevelOf(settings), logFormat: "json" };
+}
+
+/** A disk ties its pod to a zone for good, so here the spread over zones is a rule and not a preference. */
+function oneInEachZone(settings: PlatformSettings, name: string) {
+  const [zones, nodes] = spread({ "app.kubernetes.io/name": name });
+  const replicas = zoneCount(settings);
+  const constraints = replicas > 1 ? [{ ...zones, whenUnsatisfiable: "DoNotSchedule" }, nodes] : [nodes];
+  return { replicas, topologySpreadConstraints: constraints };
+}
+
+function operator({ settings }: StackInputs): Values {
+  const sizes = sizesFor(settings, "prometheus");
+  return {
+    ...podSettings(settings),
+    resources: resourcesOf(sizes.operator),
+    prometheusConfigReloader: { resources: resourcesOf(sizes.config_reloader) },
+    tls: { internalPort: WEBHOOK_PORT },
+    // Its own jobs make the webhook's certificate, so this release need not wait for cert-manager.
+    admissionWebhooks: { patch: { ...onSystemNodes(settings), resources: resourcesOf(sizes.config_reloader) } },
+  };
+}
+
+function prometheus({ settings, store, urlOf, remoteWrite }: StackInputs): Values {
+  const sizes = sizesFor(settings, "prometheus");
+  const labelled = { matchLabels: monitorLabel(settings) };
+  return {
+    serviceAccount: { annotations: store.identity.serviceAccountAnnotations },
+    podDisruptionBudget: BUDGET,
+    thanosService: { enabled: true },
+    thanosServiceMonitor: { enabled: true },
+    prometheusSpec: {
+      ...podSettings(settings),
+      ...oneInEachZone(settings, "prometheus"),
+      resources: resourcesOf(sizes.default),
+      podMetadata: { labels: store.identity.podLabels },
+      externalUrl: urlOf("prometheus"),
+      externalLabels: { cluster: settings.clusterName },
+      scrapeInterval: "30s",
+      // Time enough to mend a failing upload before blocks are lost.
+      retention: "2d",
+      retentionSize: "56GiB",
+      storageSpec: disk("64Gi"),
+      serviceMonitorSelector: labelled,
+      podMonitorSelector: labelled,
+      probeSelector: labelled,
+      scrapeConfigSelector: labelled,
+      ruleSelector: { matchLabels: ruleLabels(settings, "prometheus") },
+      // Unlike `remoteWrite`, this is not passed through `tpl`.
+      additionalRemoteWrite: remoteWrite,
+      thanos: {
+        logLevel: logLevelOf(settings),
+        logFormat: "json",
+        resources: resourcesOf(sizes.thanos_sidecar),
+        objectStorageConfig: { secret: bucketConfig(store) },
+      },
+    },
+  };
+}
+
+function alertmanager({ settings, urlOf }: StackInputs): Values {
+  return {
+    config: alertmanagerConfig(settings.coreServicesConfig.alertmanager),
+    podDisruptionBudget: BUDGET,
+    alertmanagerSpec: {
+      ...podSettings(settings),
+      ...oneInEachZone(settings, "alertmanager"),
+      resources: resourcesOf(sizesFor(settings, "alertmanager").default),
+      externalUrl: urlOf("alertmanager"),
+      storage: disk("4Gi"),
+    },
+  };
+}
+
+/** The operator's ruler, since only it reads PrometheusRules. */
+function ruler({ settings, store, urlOf }: StackInputs): Values {
+  const alertmanagers = [{ api_version: "v2", static_configs: [discovered("alertmanager-operated", "http-web")] }];
+  return {
+    enabled: true,
+    serviceAccount: { annotations: store.identity.serviceAccountAnnotations },
+    thanosRulerSpec: {
+      ...podSettings(settings),
+      resources: resourcesOf(sizesFor(settings, "thanos").rule_default),
+      podMetadata: { labels: store.identity.podLabels },
+      labels: { cluster: settings.clusterName },
+      ruleSelector: { matchLabels: ruleLabels(settings, "thanos") },
+      evaluationInterval: "5m",
+      queryEndpoints: [discovered("thanos-query", "http")],
+      alertmanagersConfig: { secret: { alertmanagers } },
+      alertQueryUrl: urlOf("thanosQueryFrontend"),
+      // The chart's default prefix would send the browser to a name inside the cluster.
+      externalPrefixNilUsesHelmValues: false,
+      objectStorageConfig: { secret: bucketConfig(store) },
+      storage: disk("16Gi"),
+    },
+  };
+}
+
+/** A list replaces the chart's, so pods' mounts are left out here. The exporter's own default covers file system types. */
+const IGNORED_MOUNTS =
+  "--collector.filesystem.mount-points-exclude=^/(dev|proc|sys|run/containerd/.+|var/lib/kubelet/.+)($|/)";
+
+const KLOG_VERBOSITY = { error: 0, warn: 0, info: 1, debug: 4 };
+
+function exporters({ settings }: StackInputs): Values {
+  const monitor = { monitor: { additionalLabels: monitorLabel(settings) } };
+  return {
+    "kube-state-metrics": {
+      ...onSystemNodes(settings),
+      resources: resourcesOf(sizesFor(settings, "kubeStateMetrics").default),
+      extraArgs: [`--v=${KLOG_VERBOSITY[logLevelOf(settings)]}`],
+      selfMonitor: { enabled: true },
+      prometheus: monitor,
+    },
+    "prometheus-node-exporter": {
+      ...ON_EVERY_NODE,
+      resources: resourcesOf(sizesFor(settings, "prometheusNodeExporter").default),
+      extraArgs: [IGNORED_MOUNTS, `--log.level=${logLevelOf(settings)}`],
+      updateStrategy: { rollingUpdate: { maxUnavailable: "25%" } },
+      prometheus: monitor,
+    },
+  };
+}
+
+export function stackValues(inputs: StackInputs): Values {
+  const { settings } = inputs;
+  // Azure runs these out of reach, and Cilium does kube-proxy's work. A part that is off takes its rules with it.
+  const off = { enabled: false };
+  const hasKubeProxy = networkPolicyOf(settings) !== "cilium";
+  return {
+    global: { imageRegistry: settings.images.registry },
+    commonLabels: monitorLabel(settings),
+    crds: off,
+    kubeControllerManager: off,
+    kubeScheduler: off,
+    kubeEtcd: off,
+    kubeProxy: hasKubeProxy ? { service: { selector: { component: "kube-proxy" } } } : off,
+    defaultRules: { labels: { [`${settings.labelDomain}/prometheus-rule`]: "true" } },
+    grafana: { ...off, forceDeployDashboards: true },
+    prometheusOperator: operator(inputs),
+    prometheus: prometheus(inputs),
+    alertmanager: alertmanager(inputs),
+    thanosRuler: ruler(inputs),
+    ...exporters(inputs),
+  };
+}
+
+/** Four services share the chart. `prometheus.values` is for all of it, and the others' for their own parts. */
+export function stackUserValues({ coreServicesConfig: services }: PlatformSettings): Values {
+  return mergeValues(services.prometheus.values, {
+    alertmanager: services.alertmanager.values,
+    "kube-state-metrics": services.kubeStateMetrics.values,
+    "prometheus-node-exporter": services.prometheusNodeExporter.values,
+  });
+}

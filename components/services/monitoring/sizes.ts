@@ -1,0 +1,67 @@
+// What the monitoring stack asks of the nodes. The keys are those of each service's `resourceOverrides`.
+import { zoneCount } from "../../nodes/groups";
+import type { PlatformSettings } from "../../settings/platform";
+import { size, sizesOf, type Workload } from "../sizing";
+
+/** What the disks hold is in blob storage too, or is soon made again. */
+export const DISK_CLASS = "azure-disk-premium-ssd-delete";
+
+export const MONITORING_SIZES = {
+  alertmanager: { default: size(10, 128) },
+  grafana: { default: size(100, 512), sidecar: size(20, 192) },
+  kubeStateMetrics: { default: size(50, 256) },
+  prometheus: {
+    default: size(500, 4096, 2000),
+    thanos_sidecar: size(50, 256),
+    config_reloader: size(10, 64, 500),
+    operator: size(50, 256),
+  },
+  prometheusNodeExporter: { default: size(20, 64) },
+  thanos: {
+    compact_default: size(100, 1024),
+    query_default: size(100, 1024, 2000),
+    query_frontend_default: size(50, 256),
+    rule_default: size(50, 256),
+    store_gateway_default: size(100, 1024),
+  },
+};
+
+type Service = keyof typeof MONITORING_SIZES;
+
+export function sizesFor<Name extends Service>({ coreServicesConfig }: PlatformSettings, service: Name) {
+  const overrides = coreServicesConfig[service].resourceOverrides;
+  return sizesOf<string>(MONITORING_SIZES[service], overrides) as (typeof MONITORING_SIZES)[Name];
+}
+
+/** Enough to outlive the loss of a zone, where there is more than one. */
+export function pairOrOne(settings: PlatformSettings): number {
+  return Math.min(2, zoneCount(settings));
+}
+
+export function monitoringWorkloads(settings: PlatformSettings): Workload[] {
+  if (!settings.monitoring.enabled) return [];
+  const [zones, pair] = [zoneCount(settings), pairOrOne(settings)];
+  const {
+    default: prometheus,
+    thanos_sidecar: sidecar,
+    config_reloader: reloader,
+    operator,
+  } = sizesFor(settings, "prometheus");
+  const grafana = sizesFor(settings, "grafana");
+  const thanos = sizesFor(settings, "thanos");
+  const only = (service: "alertmanager" | "kubeStateMetrics" | "prometheusNodeExporter") =>
+    sizesFor(settings, service).default;
+  return [
+    { name: "prometheus", replicas: zones, containers: [prometheus, sidecar, reloader] },
+    { name: "prometheus-operator", replicas: 1, containers: [operator] },
+    { name: "alertmanager", replicas: zones, containers: [only("alertmanager"), reloader] },
+    { name: "kube-state-metrics", replicas: 1, containers: [only("kubeStateMetrics")] },
+    { name: "node-exporter", replicas: "each-node", containers: [only("prometheusNodeExporter")] },
+    { name: "grafana", replicas: 1, containers: [grafana.default, grafana.sidecar, grafana.sidecar] },
+    { name: "thanos-compact", replicas: 1, containers: [thanos.compact_default] },
+    { name: "thanos-query", replicas: pair, containers: [thanos.query_default] },
+    { name: "thanos-query-frontend", replicas: pair, containers: [thanos.query_frontend_default] },
+    { name: "thanos-rule", replicas: 1, containers: [thanos.rule_default, reloader] },
+    { name: "thanos-store-gateway", replicas: pair, containers: [thanos.store_gateway_default] },
+  ];
+}

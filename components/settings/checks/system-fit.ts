@@ -1,0 +1,46 @@
+import { NODE_SIZES } from "../../../catalog/node-types";
+import type { VmSize } from "../../../catalog/vm-sizes";
+import { systemGroupOf, zoneCount } from "../../nodes/groups";
+import { chooseVmSize } from "../../nodes/machine";
+import { requestOf, totalRequest } from "../../services/fit";
+import { describeRequest, systemFit } from "../../services/system-fit";
+import { coreWorkloads } from "../../services/workloads";
+import type { NodeGroupSettings } from "../nodes";
+import type { PlatformSettings } from "../platform";
+import type { Problems } from "../problems";
+
+/** The smallest size of the group's type, or of the general purpose type in place of a `vmSize`, that is enough. */
+function largerSize(settings: PlatformSettings, group: NodeGroupSettings, { arch }: VmSize): string | undefined {
+  for (const nodeSize of NODE_SIZES) {
+    const size = chooseVmSize({ ...group, nodeArch: arch, vmSize: undefined, nodeSize });
+    if ("message" in size || systemFit(settings, group, size).homeless) continue;
+    return group.vmSize ? `set vmSize to ${size.name}` : `set nodeSize to ${nodeSize} (${size.name})`;
+  }
+  return undefined;
+}
+
+function moreNodes(settings: PlatformSettings, group: NodeGroupSettings, size: VmSize): string | undefined {
+  const { nodes, homeless } = systemFit(settings, { ...group, maxCapacity: Infinity }, size);
+  const zones = zoneCount(settings);
+  return homeless ? undefined : `raise maxCapacity to ${Math.ceil(nodes / zones) * zones}`;
+}
+
+/** The autoscaler adds nodes as the pods need them, so only the most nodes count. */
+export function* systemFitProblems(settings: PlatformSettings): Problems {
+  const group = systemGroupOf(settings);
+  const size = chooseVmSize(group);
+  // Those mistakes have checks of their own.
+  if ("message" in size || group.maxCapacity < group.minCapacity) return;
+  const { homeless } = systemFit(settings, group, size);
+  if (!homeless) return;
+
+  const total = describeRequest(totalRequest(coreWorkloads(settings), group.maxCapacity));
+  const remedies = [largerSize(settings, group, size), moreNodes(settings, group, size), "lower the resourceOverrides"];
+  yield {
+    path: ["systemNodes", group.vmSize ? "vmSize" : "nodeSize"],
+    message:
+      `${group.maxCapacity} x ${size.name} cannot hold the core services, which request ${total}, beside AKS's own pods: ` +
+      `there is no room for ${homeless.name} (${describeRequest(requestOf(homeless))}). ` +
+      `To make room, ${remedies.filter(Boolean).join(", or ")}`,
+  };
+}

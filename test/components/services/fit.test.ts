@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { allocatable } from "../../../catalog/allocatable";
+import { systemGroupOf } from "../../../components/nodes/groups";
+import { vmSizeOf } from "../../../components/nodes/machine";
+import { fit } from "../../../components/services/fit";
+import { size, type Workload } from "../../../components/services/sizing";
+import { systemFit } from "../../../components/services/system-fit";
+import { assertRefused, mistakes, read, settingsOfStack, STACKS } from "../../planning";
+
+describe("what a node has for pods", () => {
+  it("reserves CPU as Microsoft's table does", () => {
+    const reserved = [1, 2, 4, 8, 16, 32, 64].map((vcpus) => vcpus * 1000 - allocatable(vcpus, 8, 30).cpu);
+    assert.deepEqual(reserved, [60, 100, 140, 180, 260, 420, 740]);
+  });
+
+  it("reserves 20 MiB of memory for each pod, up to a quarter of the node's", () => {
+    assert.equal(allocatable(2, 8, 30).memory - allocatable(2, 8, 40).memory, 200);
+    assert.equal(allocatable(2, 4, 70).memory, allocatable(2, 4, 250).memory);
+  });
+});
+
+describe("placing pods", () => {
+  const pods = (name: string, replicas: Workload["replicas"], cpu: number, memory = 1) => ({
+    ...{ name, replicas, containers: [size(cpu, memory)] },
+  });
+  const nodes = { allocatable: { cpu: 1000, memory: 1000, pods: 5 }, zones: 1, min: 1, max: 2 };
+
+  it("adds nodes as pods need them", () => {
+    assert.deepEqual(fit([pods("a", 2, 400)], nodes), { nodes: 1 });
+    assert.deepEqual(fit([pods("a", 3, 400)], nodes), { nodes: 2 });
+  });
+
+  it("does not split a pod, though the totals would fit", () => {
+    assert.equal(fit([pods("a", 3, 600)], nodes).homeless?.name, "a");
+    assert.equal(fit([pods("a", 1, 1, 1001)], nodes).homeless?.name, "a");
+  });
+
+  it("takes a DaemonSet's share from every node, and counts places for pods", () => {
+    assert.equal(fit([pods("daemon", "each-node", 300), pods("a", 3, 400)], nodes).homeless?.name, "a");
+    assert.equal(fit([pods("a", 11, 1)], nodes).homeless?.name, "a");
+  });
+
+  it("keeps one replica in each zone", () => {
+    const zonal = { ...nodes, zones: 3, max: 1 };
+    assert.equal(fit([pods("a", 3, 400), pods("b", 1, 700)], zonal).homeless?.name, "b");
+    assert.equal(fit([pods("a", 2, 400), pods("b", 1, 700)], zonal).homeless, undefined);
+  });
+});
+
+describe("the system nodes", () => {
+  const roomy = {
+    "the defaults in three zones": {},
+    "the defaults in two zones": { availabilityZones: [1, 2] },
+    "the defaults in one zone": { availabilityZones: [1] },
+    "the defaults with no zones": { availabilityZones: [] },
+    "the defaults on flat Azure CNI": { networkPlugin: "azure" },
+    ...Object.fromEntries(STACKS.map((stack) => [`the ${stack} stack`, settingsOfStack(stack)])),
+  };
+  for (const [name, given] of Object.entries(roomy)) {
+    it(`hold ${name} with no help from the autoscaler`, () => {
+      const settings = read(given);
+      const group = systemGroupOf(settings);
+      assert.deepEqual(systemFit(settings, group, vmSizeOf(group)), { nodes: group.minCapacity });
+    });
+  }
+
+  it("are refused when too few and small, with remedies that work", () => {
+    const small = { nodeSize: "large", minCapacity: 3, maxCapacity: 3 };
+    const advice = /nodeSize to (\w+) \(Standard_D4s_v\d\), or raise maxCapacity to (\d+)/;
+    assertRefused({ systemNodes: small }, "systemNodes.nodeSize", advice);
+    const [, nodeSize, maxCapacity] = advice.exec(mistakes({ systemNodes: small }).join()) ?? [];
+    assert.deepEqual(mistakes({ systemNodes: { ...small, nodeSize } }), []);
+    assert.deepEqual(mistakes({ systemNodes: { ...small, maxCapacity } }), []);
+    assert.deepEqual(mistakes({ systemNodes: small, monitoring: false, logging: { enabled: false } }), []);
+  });
+
+  it("are refused when an override outgrows a node, for metrics or for logs", () => {
+    const memory = { memory: 20_000 };
+    const cases = {
+      prometheus: { default: memory },
+      loki: { write_default: memory },
+      certManager: { default: memory },
+    };
+    for (const [service, resourceOverrides] of Object.entries(cases)) {
+      const coreServicesConfig = { [service]: { resourceOverrides } };
+      assertRefused(
+        { coreServicesConfig },
+        "systemNodes.nodeSize",
+        /19\.\d GiB\).*nodeSize to 2xlarge \(\w+\), or lower/,
+      );
+    }
+  });
+
+  it("are told a vmSize when they have one", () => {
+    const systemNodes = { vmSize: "Standard_D2ps_v5", minCapacity: 3, maxCapacity: 3 };
+    assertRefused({ systemNodes }, "systemNodes.vmSize", /set vmSize to Standard_D4ps_v\d/);
+  });
+});
