@@ -42,7 +42,12 @@ export function readInputs(options: ValidateOptions): ValidateClusterOptions {
   const { context, pre, network, upgradeTo, skip, today, requirements, stackOutputs } = options;
   if (options.interval && !options.wait && !options.watch) throw new CannotRun("--interval needs --wait or --watch");
   return {
-    ...{ context, pre, network, upgradeTo, skip, today },
+    context,
+    pre,
+    network,
+    upgradeTo,
+    skip,
+    today,
     kubeconfig: readKubeconfig(options.kubeconfig),
     for: options.for,
     requirements: requirements === undefined ? undefined : readRequirements(requirements),

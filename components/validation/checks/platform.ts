@@ -1,13 +1,12 @@
 import { type Checks, count, fail, mustRun, pass, type Round, shared, some, worstOf } from "../check";
 import { type Presence, whenExpected } from "../installation";
-import type { KubeObject, Service } from "../objects";
+import { type KubeObject, nameOf, type Service } from "../objects";
 import { judgeGateway, judgeWorkloads, SERVICES, workloadsIn } from "../workloads";
 import { storageClasses } from "./infrastructure";
 
 const INGRESS_CLASS = "core-internal";
 const INGRESS_NAMESPACE = "ingress-core-internal";
 const REQUIRED_NAMESPACES = ["cert-manager", INGRESS_NAMESPACE];
-const OPTIONAL_NAMESPACES = ["dns", "monitoring", "logging"];
 const DISK_DRIVER = "disk.csi.azure.com";
 const STORAGE_CLASSES = ["standard-ssd", "premium-ssd", "premium-ssd-v2"].flatMap((disk) =>
   ["retain", "delete", "ephemeral"].map((lifetime) => `azure-disk-${disk}-${lifetime}`),
@@ -15,30 +14,28 @@ const STORAGE_CLASSES = ["standard-ssd", "premium-ssd", "premium-ssd-v2"].flatMa
 const DEPLOY = "Run `pulumi up --refresh`.";
 
 /** The label's domain is a setting, so any will do. */
-function isOurs(object: KubeObject | undefined): boolean {
-  return Object.entries(object?.metadata.labels ?? {}).some(([k, v]) => k.endsWith("/k8s-platform") && v === "true");
+function isOurs(object: KubeObject): boolean {
+  return Object.entries(object.metadata.labels ?? {}).some(([k, v]) => k.endsWith("/k8s-platform") && v === "true");
 }
 
-/** Another team's `monitoring` namespace is not the platform's. */
-const namespaces = shared(async ({ reader }) => {
-  const names = [...REQUIRED_NAMESPACES, ...OPTIONAL_NAMESPACES];
-  const found = await Promise.all(names.map((name) => reader.get("v1/namespaces", name)));
-  return names.filter((_, index) => isOurs(found[index]));
-});
+/** They depend on the settings, and another team's `monitoring` is not one of them. */
+const namespaces = shared(async ({ reader }) => (await reader.list("v1/namespaces", {}, isOurs)).map(nameOf));
 
 async function checkInstalled(round: Round) {
   const present = await namespaces(round);
   if (present.length === 0) {
     return fail(
-      "The platform is not installed: no namespace of its services has the label k8s-platform",
+      "The platform is not installed: no namespace has the label k8s-platform",
       "Deploy it with `pulumi up`. To ask only whether it can be installed, add --pre.",
     );
   }
-  const expected = [...new Set([...REQUIRED_NAMESPACES, ...present])];
-  const workloads = await Promise.all(expected.map((name) => workloadsIn(round, name)));
-  const empty = expected.filter((name, index) => !present.includes(name) || workloads[index]?.length === 0);
-  const all = workloads.flat();
-  const finding = judgeWorkloads(round, all, `${count(all.length, "workload")} ready in ${some(present)}`);
+  const workloads = (await Promise.all(present.map((name) => workloadsIn(round, name)))).flat();
+  const empty = REQUIRED_NAMESPACES.filter((name) => !workloads.some(({ metadata }) => metadata.namespace === name));
+  const finding = judgeWorkloads(
+    round,
+    workloads,
+    `${count(workloads.length, "workload")} ready in ${some(present, ", ", 12)}`,
+  );
   if (empty.length === 0) return finding;
   return worstOf([fail(`The platform runs nothing in ${some(empty)}`, DEPLOY), finding]);
 }

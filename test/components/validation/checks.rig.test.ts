@@ -6,8 +6,9 @@ import { CHECK_IDS, type ValidationReport } from "../../../components/validation
 import { ROOT, scratchFile } from "../../command";
 import { parseManifests } from "../../sandbox/kube-client";
 import { asserted, assertChecks, TestCluster } from "./cluster";
-import { CLUSTER_FAULTS, ISTIO_FAULTS, KNATIVE_FAULTS, NODE, PLATFORM_FAULTS, PUBLIC_INFO } from "./faults";
+import { CLUSTER_FAULTS, NODE, PLATFORM_FAULTS, PUBLIC_INFO } from "./faults";
 import * as has from "./installations";
+import { ISTIO_FAULTS, KNATIVE_FAULTS } from "./mesh-faults";
 import { crd, node, object } from "./objects";
 
 const ALL = ["--for", PRODUCTS.join()];
@@ -187,6 +188,7 @@ describe("validate-cluster against real API servers", function () {
           .filter((line) => !/accessreviews|leases|subresource="status"/.test(line));
       await cluster.settle({ "cert-manager.webhook": /^pass/ });
       const before = await writes();
+      assert.notDeepEqual(before, []);
       const outputs = scratchFile("outputs.json", JSON.stringify(has.STACK_OUTPUTS));
       const report = await cluster.command([...ALL, "--stack-outputs", outputs, "--today", "2026-11-01"]);
       assertChecks(report, Object.fromEntries(CHECK_IDS.map((id) => [id, /^pass/])));
