@@ -1,0 +1,103 @@
+// Tells drift from what any healthy cluster shows in a refreshing preview.
+import { isDeepStrictEqual } from "node:util";
+import { isRecord } from "../../components/settings/fields";
+import { keysOf, type Step } from "./preview";
+
+export interface Drift {
+  urn: string;
+  type: string;
+  /** `missing` is in the program and not in the cloud, and `extra` the reverse. */
+  kind: "changed" | "missing" | "extra";
+  paths: string[];
+}
+
+const CLUSTER = "azure-native:containerservice:ManagedCluster";
+const POOL = "azure-native:containerservice:AgentPool";
+/** The engine's mark for a value that a preview does not know. */
+const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+
+const at = (root: unknown, keys: string[]) =>
+  keys.reduce(
+    (value, key) => (value === UNKNOWN ? value : (value as Record<string, unknown> | null | undefined)?.[key]),
+    root,
+  );
+const listAt = (root: unknown, key: string) => [at(root, [key]) ?? []].flat().filter(isRecord);
+const isCollection = (value: unknown) => typeof value === "object" && value !== null;
+
+/** Whether two values are equal wherever the wanted one is known. */
+function mayEqual(live: unknown, wanted: unknown): boolean {
+  if (!isCollection(live) || !isCollection(wanted)) return wanted === UNKNOWN || live === wanted;
+  return Object.keys({ ...live, ...wanted }).every((key) => mayEqual(at(live, [key]), at(wanted, [key])));
+}
+
+/** Whether Azure's answer holds all that was sent. It adds defaults, leaves out `false`, and respells IDs. */
+function holds(live: unknown, sent: unknown): boolean {
+  if (isCollection(sent)) return Object.entries(sent).every(([key, value]) => holds(at(live, [key]), value));
+  return sent === UNKNOWN || JSON.stringify(live ?? false).toLowerCase() === JSON.stringify(sent).toLowerCase();
+}
+
+const withLowerCaseKeys = (tags: unknown) =>
+  Object.fromEntries(Object.entries(isRecord(tags) ? tags : {}).map(([key, value]) => [key.toLowerCase(), value]));
+
+/** @param stored The inputs from before the refresh, if the preview shows them. */
+function isHealthy(path: string, { oldState, newState }: Step, stored: unknown): boolean {
+  const keys = keysOf(path);
+  const [root, type = ""] = [keys[0], newState?.type];
+  const [live, wanted] = [at(oldState?.inputs, keys), at(newState?.inputs, keys)];
+
+  // A refresh copies every pool in, by position. They are compared by name, below.
+  if (type === CLUSTER && root === "agentPoolProfiles") return true;
+  if (type === POOL && root === "count") return newState?.inputs.enableAutoScaling === true;
+  if ((type === CLUSTER && root === "kubernetesVersion") || (type === POOL && root === "orchestratorVersion")) {
+    return String(live).startsWith(`${String(wanted)}.`);
+  }
+  if (type.startsWith("azure-native:") && root === "tags") {
+    const folded = ["tags", ...keys.slice(1).map((key) => key.toLowerCase())];
+    const tagsOf = (state: Step["oldState"]) => at({ tags: withLowerCaseKeys(state?.inputs.tags) }, folded);
+    if (isDeepStrictEqual(tagsOf(oldState), tagsOf(newState))) return true;
+  }
+  // The preview of any update hides that resource's outputs. What reads one is healthy if the refresh left it alone.
+  const onlyTurnedUnknown = !isDeepStrictEqual(live, wanted) && mayEqual(live, wanted);
+  return onlyTurnedUnknown && (stored === undefined || isDeepStrictEqual(at(stored, keys), live));
+}
+
+/** The inline pools that differ, and the pools that no resource of the stack made. */
+function poolDrift({ oldState, newState }: Step, knownIds: ReadonlySet<string>): string[] {
+  if (oldState?.type !== CLUSTER || !newState) return [];
+  const live = listAt(oldState.outputs, "agentPoolProfiles");
+  const inline = listAt(newState.inputs, "agentPoolProfiles");
+  const changed = inline.filter(
+    (pool) =>
+      !holds(
+        live.find(({ name }) => name === pool.name),
+        pool,
+      ),
+  );
+  const strays = live.filter(({ name }) => {
+    // A retired bootstrap pool is no longer sent, and stays until it is deleted by hand.
+    const isInline = name === "bootstrap" || inline.some((pool) => pool.name === name);
+    return !isInline && !knownIds.has(`${oldState.id}/agentPools/${String(name)}`.toLowerCase());
+  });
+  return [...changed, ...strays].map(({ name }) => `agentPoolProfiles[${JSON.stringify(name)}]`);
+}
+
+export function judge(steps: readonly Step[]): Drift[] {
+  const stored = new Map(steps.filter(({ op }) => op === "refresh").map((step) => [step.urn, step.oldState?.inputs]));
+  const knownIds = new Set(steps.map(({ oldState }) => oldState?.id.toLowerCase() ?? ""));
+  return steps.flatMap((step): Drift[] => {
+    const { op, urn, oldState, newState } = step;
+    const drift = (kind: Drift["kind"], paths: string[] = []) => [
+      { urn, type: (newState ?? oldState)?.type ?? "", kind, paths },
+    ];
+    if (op === "create" || op === "import") return drift("missing");
+    if (op === "delete") return drift("extra");
+    // A replacement has three steps, and `replace` stands for them all.
+    if (op !== "same" && op !== "update" && op !== "replace") return [];
+
+    const detailed = Object.keys(step.detailedDiff ?? {});
+    const shown = op === "same" ? [] : detailed.length > 0 ? detailed : step.diffReasons;
+    const paths = [...shown.filter((path) => !isHealthy(path, step, stored.get(urn))), ...poolDrift(step, knownIds)];
+    const isUnexplained = op !== "same" && shown.length === 0;
+    return paths.length > 0 || isUnexplained ? drift("changed", paths) : [];
+  });
+}

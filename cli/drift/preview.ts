@@ -1,0 +1,45 @@
+// The document that `pulumi preview --json` prints, as far as it is read here.
+import { z } from "zod";
+import { CannotRun } from "../outcome";
+
+const properties = z.record(z.string(), z.unknown()).default({});
+const state = z.object({ type: z.string(), id: z.string().default(""), inputs: properties, outputs: properties });
+
+const step = z.object({
+  op: z.string(),
+  urn: z.string(),
+  /** In a `refresh` step, what was stored. In any other, what the refresh found. */
+  oldState: state.optional(),
+  /** What the program asks for. */
+  newState: state.optional(),
+  diffReasons: z.array(z.string()).default([]),
+  detailedDiff: z.record(z.string(), z.unknown()).nullish(),
+});
+
+const preview = z.object({
+  steps: z.array(step).default([]),
+  diagnostics: z.array(z.object({ message: z.string().default(""), severity: z.string().default("") })).default([]),
+  changeSummary: z.record(z.string(), z.number()).optional(),
+});
+
+export type Step = z.output<typeof step>;
+
+/** @throws CannotRun unless the preview ran to its end and lists every resource. */
+export function stepsOf(document: unknown, file: string): Step[] {
+  const { steps = [], diagnostics = [], changeSummary } = preview.safeParse(document).data ?? {};
+  const errors = diagnostics.filter(({ severity }) => severity === "error").map(({ message }) => message.trim());
+  if (errors.length > 0) throw new CannotRun(["the preview failed, so drift cannot be judged:", ...errors].join("\n"));
+  if (!changeSummary || steps.length === 0)
+    throw new CannotRun(`${file} is not the output of \`pulumi preview --json\``);
+  if (steps.filter(({ op }) => op === "same").length < (changeSummary.same ?? 0)) {
+    throw new CannotRun(`${file} leaves out the unchanged resources. Run the preview with --show-sames`);
+  }
+  return steps;
+}
+
+/** The keys of a path as the engine writes it: `tags["cost.centre"]`, `agentPoolProfiles[0].count`. */
+export function keysOf(path: string): string[] {
+  return [...path.matchAll(/\["((?:\\"|[^"])*)"\]|[^.[\]]+/g)].map(
+    ([plain, quoted]) => quoted?.replaceAll('\\"', '"') ?? plain,
+  );
+}

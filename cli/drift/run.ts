@@ -1,0 +1,39 @@
+import { CannotRun, printJson, setExitStatus } from "../outcome";
+import { readJsonFile } from "../read-json";
+import { count } from "../table";
+import { type Drift, judge } from "./judge";
+import { stepsOf } from "./preview";
+
+const MAX_PREVIEW_MIB = 256;
+
+const MEANINGS: Record<Drift["kind"], string> = {
+  changed: "differs from the program",
+  missing: "is in the program, and does not exist",
+  extra: "exists, and is no longer in the program",
+};
+
+/** It names properties and never shows their values, since a workflow's log may be public. */
+function formatText(drift: Drift[]): string {
+  if (drift.length === 0) return "No drift.";
+  const lines = drift.flatMap(({ urn, type, kind, paths }) => [
+    `${type.split(":").at(-1) ?? ""} ${urn.split("::").at(-1) ?? ""} ${MEANINGS[kind]}`,
+    ...paths.map((path) => `  ${path}`),
+  ]);
+  const remedy = "Put the change in the stack file, or undo it with `pulumi up --refresh`.";
+  return [...lines, "", `Drift in ${count(drift.length, "resource")}. ${remedy}`].join("\n");
+}
+
+function judgeFile(file: string): Drift[] {
+  try {
+    return judge(stepsOf(readJsonFile(file, MAX_PREVIEW_MIB), file));
+  } catch (error) {
+    throw error instanceof CannotRun ? new CannotRun(error.message, { drift: [] }) : error;
+  }
+}
+
+export function runDrift(file: string, { json }: { json?: boolean }): void {
+  const drift = judgeFile(file);
+  if (json) printJson({ ok: drift.length === 0, errors: [], drift });
+  else console.log(formatText(drift));
+  setExitStatus(drift.length === 0);
+}
