@@ -4,12 +4,14 @@ import { table } from "../cli/table";
 import { ensureBuilt } from "../scripts/build.js";
 import { benchAudit } from "./audit";
 import { benchFolder, type Benchmark, type Row, timeNode } from "./measure";
+import { benchMigrate } from "./migrate";
 import { benchPlan } from "./plan";
 import { benchValidateCluster } from "./validate-cluster";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   plan: benchPlan,
   audit: benchAudit,
+  migrate: benchMigrate,
   "validate-cluster": benchValidateCluster,
 };
 

@@ -3,6 +3,8 @@ import { Command, CommanderError } from "commander";
 import { version } from "../package.json";
 import { auditCommand } from "./audit/command";
 import { diffCommand } from "./diff/command";
+import { driftCommand } from "./drift/command";
+import { migrateCommand } from "./migrate/command";
 import { CannotRun, ExitStatus, printJson } from "./outcome";
 import { planCommand } from "./plan/command";
 import { validateClusterCommand } from "./validate-cluster/command";
@@ -18,6 +20,8 @@ program.addCommand(planCommand().copyInheritedSettings(program));
 program.addCommand(diffCommand().copyInheritedSettings(program));
 program.addCommand(auditCommand().copyInheritedSettings(program));
 program.addCommand(validateClusterCommand().copyInheritedSettings(program));
+program.addCommand(driftCommand().copyInheritedSettings(program));
+program.addCommand(migrateCommand().copyInheritedSettings(program));
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError && error.exitCode === 0) return;

@@ -1,11 +1,14 @@
 // The builders that every setting is made from. Each takes a value as people type it, and as the engine passes it on.
-import * as pulumi from "@pulumi/pulumi";
+import type * as pulumi from "@pulumi/pulumi";
 import { z } from "zod";
 import { type Kind, withKind } from "./shape";
 
 /** An Output or a Promise: a value that is known only later. */
 export function isLifted(value: unknown): value is pulumi.Output<unknown> | Promise<unknown> {
-  return value instanceof Promise || pulumi.Output.isInstance(value);
+  // The mark that `Output.isInstance` reads, in every version of the SDK. `migrate` runs without loading one.
+  return (
+    value instanceof Promise || (value as { __pulumiOutput?: unknown } | null | undefined)?.__pulumiOutput === true
+  );
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { z } from "zod";
 import { foldWord } from "./fields";
-import { formatPath, type Path } from "./problems";
+import type { Path } from "./problems";
 import { allSettings, shapeAt } from "./shape";
 
 /** The candidate that needs the fewest edits, with how many. Case, `_` and `-` are free. */
@@ -23,6 +23,6 @@ export function unknownKeyMessage(root: z.ZodType, parent: Path, key: string): s
   const { word, edits } = nearest(key, shape?.kind === "block" ? Object.keys(shape.fields) : []);
   // A real setting in the wrong block is most often a slip of indentation.
   const homes = edits > 2 ? [...allSettings(root)].filter(({ path }) => path.at(-1) === key) : [];
-  if (homes.length === 1 && homes[0]) return `is not a setting here. It belongs at ${formatPath(homes[0].path)}`;
+  if (homes.length === 1 && homes[0]) return `is not a setting here. It belongs at ${homes[0].path.join(".")}`;
   return `is not a setting. ${edits <= 3 ? `Did you mean ${word}?` : `The nearest is ${word}`}`;
 }

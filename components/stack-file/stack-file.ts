@@ -3,6 +3,7 @@ import { restoreDate } from "../settings/fields";
 import { platformSchema } from "../settings/platform";
 import { at, type Path, type Problem } from "../settings/problems";
 import { shapeAt } from "../settings/shape";
+import { isUnresolved, UNRESOLVED_FAULT } from "./unresolved";
 import { childOf, parseYamlTree, type Tree } from "./yaml-tree";
 
 /** A stack file's `aks:platform` object. */
@@ -28,7 +29,7 @@ export function parseStackFile(text: string, decrypt: (ciphertext: string, path:
   const convert = (tree: Tree, path: Path): unknown => {
     if (tree.kind === "list") return tree.items.map((item, index) => convert(item, [...path, index]));
     if (tree.kind === "scalar") {
-      problems.push(...at(path, rewriteFault(tree, path)));
+      problems.push(...at(path, isUnresolved(tree.value) ? UNRESOLVED_FAULT : rewriteFault(tree, path)));
       return tree.value;
     }
     const secure = tree.entries.size === 1 ? tree.entries.get("secure") : undefined;
@@ -38,6 +39,7 @@ export function parseStackFile(text: string, decrypt: (ciphertext: string, path:
     }
     for (const [key, typed] of tree.typedKeys) {
       problems.push(...at([...path, key], restoreDate(key) !== typed && quoteIt(typed, key)));
+      problems.push(...at([...path, key], isUnresolved(key) && UNRESOLVED_FAULT));
     }
     return Object.fromEntries([...tree.entries].map(([key, item]) => [key, convert(item, [...path, key])]));
   };

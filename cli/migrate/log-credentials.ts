@@ -1,0 +1,74 @@
+// Moves the credentials of a log aggregator into its secret environment, the only place where they can be encrypted.
+import { holdsCredential, isCredentialVariable, namesCredential } from "./credentials";
+import { Draft } from "./draft";
+import { asText } from "./functions";
+import { isBlock, type Value } from "./value";
+
+interface Language {
+  /** Finds a setting, as what goes before its value, its name and its value. */
+  setting: RegExp;
+  reference: (variable: string) => string;
+}
+
+// A line that is commented out may hold a credential too.
+const LINE = /^([ \t#]*([\w.@-]+)[ \t]+)([{[][^<]*?[}\]]$|"[^"]*"$|\S.*)/gm;
+const FLUENTD: Language = { setting: LINE, reference: (variable) => `"#{ENV['${variable}']}"` };
+const FLUENT_BIT: Language = { setting: LINE, reference: (variable) => `\${${variable}}` };
+const LUA: Language = {
+  setting: /(\b(\w+)["'\]]*[ \t]*=[ \t]*)("(?:[^"\\\n]|\\.)*"|'[^'\n]*')/g,
+  reference: (variable) => `os.getenv("${variable}")`,
+};
+
+/** It reads the environment already, and holds nothing else that could be secret. */
+const FROM_ENVIRONMENT = /#\{ENV[^}]*\}|\$\{\w+\}/g;
+
+function isCredential(name: string, value: string): boolean {
+  const rest = value.replace(FROM_ENVIRONMENT, "");
+  const words = rest.match(/[\w-]+/g) ?? [];
+  if (/^(true|false|on|off|)$/i.test(words.join(""))) return false;
+  if (!/header/i.test(name)) return namesCredential(name) || holdsCredential(rest);
+  const isLabel = (word: string) => namesCredential(word) || /^basic$|key$/i.test(word);
+  return words.some(isLabel) && !(rest !== value && words.every(isLabel));
+}
+
+function extract(service: Draft, text: Value | undefined, { setting, reference }: Language): Value | undefined {
+  if (typeof text !== "string") return text;
+  return text.replace(setting, (whole, before: string, name: string, value: string) => {
+    if (!isCredential(name, value)) return whole;
+    const stem = `LOG_${name.toUpperCase().replace(/\W/g, "_")}`;
+    let variable = stem;
+    for (let number = 2; service.get(`secret_env.${variable}`) !== undefined; number++) variable = `${stem}_${number}`;
+    service.set(`secret_env.${variable}`, "");
+    service.note("changed", name, `held a credential, so it now reads the secret variable ${variable}`);
+    return before + reference(variable);
+  });
+}
+
+function moveVariables(service: Draft, input: string): void {
+  const variables = service.get(input);
+  if (!isBlock(variables)) return;
+  for (const [name, value] of Object.entries(variables)) {
+    if (name.includes(".") || !isCredentialVariable(name, asText(value) ?? "")) continue;
+    Reflect.deleteProperty(variables, name);
+    service.set(`secret_env.${name}`, "");
+    service.note("changed", `${input}.${name}`, "looks like a credential, so it is now in secretEnv");
+  }
+}
+
+export function moveLogCredentials(draft: Draft): void {
+  for (const [, service] of draft.members("core_services_config")) {
+    const rewrite = (owner: Draft, input: string, language: Language) => {
+      const text = extract(service, owner.get(input), language);
+      if (text !== undefined) owner.set(input, text);
+    };
+    moveVariables(service, "additional_env");
+    moveVariables(service, "extra_env");
+    rewrite(service, "filters", FLUENTD);
+    rewrite(service, "raw_filters", FLUENT_BIT);
+    rewrite(service, "raw_outputs", FLUENT_BIT);
+    const [routes, scripts] = [service.get("route_config"), service.get("lua_scripts")];
+    for (const route of Array.isArray(routes) ? routes.filter(isBlock) : [])
+      rewrite(new Draft(route), "config", FLUENTD);
+    if (isBlock(scripts)) for (const name of Object.keys(scripts)) scripts[name] = extract(service, scripts[name], LUA);
+  }
+}

@@ -1,0 +1,66 @@
+// The stack file and the notes, as text.
+import { Document, Scalar, visit } from "yaml";
+import type { Path } from "../../components/settings/problems";
+import { engineScalar } from "../../components/stack-file/scalars";
+import type { Note } from "./draft";
+import type { Translation } from "./translate";
+import type { Block } from "./value";
+
+/** The engine's YAML reads these as line breaks, or refuses them. */
+const UNPRINTABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
+export function formatStackFile(settings: Block): string {
+  const document = new Document({ config: { "aks:platform": settings } }, { compat: "yaml-1.1" });
+  visit(document, {
+    Scalar(_key, scalar) {
+      const { value } = scalar;
+      const isFragile =
+        typeof value === "string" &&
+        (engineScalar(value) !== value || value.search(UNPRINTABLE) >= 0 || /^\s/.test(value));
+      if (isFragile) scalar.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).replace(UNPRINTABLE, escape);
+}
+
+const shellWord = (word: string) => (/^[\w:.-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
+/** It has no value, so Pulumi asks for one, and the secret stays out of the shell's history. */
+export function secretCommand(path: Path, stack: string | undefined): string {
+  const step = (key: string | number) =>
+    typeof key === "number"
+      ? `[${key}]`
+      : /^[a-z_][\w-]*$/i.test(key)
+        ? `.${key}`
+        : `["${key.replaceAll('"', '\\"')}"]`;
+  const target = stack === undefined ? "" : ` --stack ${shellWord(stack)}`;
+  return `pulumi config set --secret --path ${shellWord(`aks:platform${path.map(step).join("")}`)}${target}`;
+}
+
+const HEADINGS: Record<Note["kind"], string> = {
+  changed: "Changed",
+  dropped: "Dropped",
+  default: "Defaults that differ",
+  todo: "To do",
+};
+
+export function formatNotes({ notes, secrets }: Translation, stack: string | undefined): string {
+  const section = (heading: string, lines: string[]) =>
+    lines.length > 0
+      ? [[`${heading}:`, ...new Set(lines)].map((line) => line.replace(/\p{Cc}/gu, " ")).join("\n  ")]
+      : [];
+  return [
+    ...Object.entries(HEADINGS).flatMap(([kind, heading]) =>
+      section(
+        heading,
+        notes.filter((note) => note.kind === kind).map(({ path, message }) => `${path}: ${message}`),
+      ),
+    ),
+    ...section(
+      "Secrets, which are not written. Each command asks for the value",
+      secrets.map((path) => secretCommand(path, stack)),
+    ),
+    "Then run `aks-platform plan` on the stack file. docs/migrating.md covers moving the workloads.",
+  ].join("\n\n");
+}

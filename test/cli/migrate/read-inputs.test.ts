@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { readInputs } from "../../../cli/migrate/read-inputs";
+import { migrate } from "../../../cli/migrate/run";
+import { scratchFile } from "../../command";
+
+const FIXTURE = path.join(__dirname, "fixtures/main.tf");
+const BESIDE = `
+variable "size" { default = 3 }
+variable "unset" {}
+locals {
+  name   = "web"
+  blocks = { a = { b = ["x", "y"] } }
+  loop   = local.loop
+}`;
+
+async function valueOf(expression: string): Promise<unknown> {
+  const file = scratchFile("main.tf", `module "aks" {\n  it = ${expression}\n}\n${BESIDE}`);
+  return (await readInputs(file, [], "aks")).inputs.it;
+}
+
+const mark = (what: string) => `<unresolved: ${what} at main.tf:2>`;
+
+describe("migrate's reading of Terraform", () => {
+  const cases: [expression: string, value: unknown][] = [
+    ['[1, -2.5, true, null, "", 12345678901234567890]', [1, -2.5, true, null, "", "12345678901234567890"]],
+    ['" a\\t\\"b\\" \\\\n \\u00e9 \\U0001F600 # c "', ' a\t"b" \\n é 😀 # c '],
+    ['"$${HOME} %%{x} $ 100%"', "${HOME} %{x} $ 100%"],
+    ['"é😀 ${local.name}  ${var.size} "', "é😀 web  3 "],
+    ['"a ${~ local.name ~} b"', "awebb"],
+    ['"${local.blocks.a.b}"', ["x", "y"]],
+    ["<<EOT\n  a\\n\n\n  # ${local.name} // b\n  EOTX\nEOT", "  a\\n\n\n  # web // b\n  EOTX\n"],
+    ["<<-EOT\n    a\n      b\n\n    ${local.name}\n  EOT", "a\n  b\n\nweb\n"],
+    ["<<EOT\nEOT", ""],
+    [
+      '{ a-b = 1, "c.d" : 2, (local.name) = 3, "${local.name}2" = 4 /* e */\n 5 = 6 }',
+      { "a-b": 1, "c.d": 2, web: 3, web2: 4, 5: 6 },
+    ],
+    ['[local.blocks["a"].b[1], local.blocks.a.b.0]', ["y", "x"]],
+    ["1 + var.size * (2 + 2) - 1", 12],
+    ['!(var.size > 5) && local.name != "db" ? "yes" : var.unset', "yes"],
+    ["merge({ a = 1, b = 1 }, null, { b = 2 })", { a: 1, b: 2 }],
+    ['upper(join("-", concat(["a"], local.blocks.a.b)))', "A-X-Y"],
+    ['[format("%s-%d", local.name, 1), lookup(local.blocks, "z", "none")]', ["web-1", "none"]],
+    ["var.unset", mark("var.unset")],
+    ['module.net.subnets["s3cret"].id', mark("module.net.subnets")],
+    ['"rg-${upper(var.unset)}"', `rg-${mark("var.unset")}`],
+    ["var.unset == 1 ? 1 : 2", mark("var.unset")],
+    ["var.unset == null", mark("var.unset")],
+    ["!var.unset", mark("var.unset")],
+    ['base64encode("s3cret")', mark("base64encode(...)")],
+    ['format("%02d", 1)', mark("format(...)")],
+    ["[for n in local.blocks.a.b : n]", mark("an expression")],
+    ["local.blocks[*].a", mark("an expression")],
+    ["local.blocks.a.b.length", mark("an expression")],
+    ['"%{ if true }a%{ endif }"', mark("a template directive")],
+    ["merge({ a = 1 }, var.unset)", { a: 1, [mark("var.unset")]: "" }],
+    ["merge({ a = 1 }, var.unset).a", mark("var.unset")],
+    ['concat(var.unset, ["a"])[1]', mark("var.unset")],
+    ["local.loop", "<unresolved: local.loop at main.tf:10>"],
+  ];
+  for (const [expression, value] of cases) {
+    it(`reads ${JSON.stringify(expression)}`, async () => assert.deepEqual(await valueOf(expression), value));
+  }
+
+  it("reads the same from a file with a byte-order mark, CRLF, tabs and no last line end", async () => {
+    const text = readFileSync(FIXTURE, "utf8");
+    const saved = `\ufeff${text
+      .replace(/^ {2}(?=\w)/gm, "\t")
+      .replaceAll("\n", "\r\n")
+      .trimEnd()}`;
+    assert.deepEqual(await readInputs(scratchFile("main.tf", saved), []), await readInputs(FIXTURE, []));
+  });
+
+  it("reads .tfvars and .tfvars.json alike", async () => {
+    const hcl = await readInputs(scratchFile("a.tfvars", 'location = "x"\ntags = { a = "$${b}" }'), []);
+    assert.deepEqual(
+      hcl,
+      await readInputs(scratchFile("a.tfvars.json", '{"location": "x", "tags": {"a": "${b}"}}'), []),
+    );
+  });
+
+  it("prefers a .tfvars value to a default, and says when it used a default", async () => {
+    assert.deepEqual((await readInputs(FIXTURE, [])).defaultsUsed, ["var.environment"]);
+    const values = scratchFile("dev.tfvars", 'environment = "dev"\ngrafana_password = "s3cret-tfvars"');
+    const { inputs, defaultsUsed } = await readInputs(FIXTURE, [values]);
+    assert.deepEqual([inputs.cluster_name, inputs.sku_tier, defaultsUsed], ["dev-aks-1", "FREE", []]);
+    assert.doesNotMatch(JSON.stringify(inputs), /s3cret-tfvars/);
+  });
+
+  const call = (label: string, lines = "") => `module "${label}" {\ncore_services_config = {}\n${lines}\n}\n`;
+  const doubling = (double: (name: string) => string) =>
+    call("a", "tags = local.n60") +
+    `locals {\nn0 = "x"\n${Array.from({ length: 60 }, (_, n) => `n${n + 1} = ${double(`local.n${n}`)}\n`).join("")}}`;
+  const refusals: [what: string, name: string, text: string, message: RegExp][] = [
+    ["a syntax error", "a.tfvars", 'location = "x"\n\ntags = { a = "s3cret" ]\n', /a\.tfvars:3: it is not valid HCL/],
+    ["a repeated input", "a.tfvars", 'location = "x"\nlocation = "y"', /a\.tfvars:2: location is given twice/],
+    ["JSON under another name", "a.tfvars", '{"location": "x"}', /looks like JSON/],
+    ["a JSON list", "a.json", "[]", /must hold one object/],
+    ["an empty file", "a.tfvars", "", /has none of the module's inputs/],
+    ["a file with no call", "a.tf", "locals {}", /has no module block/],
+    ["two calls", "a.tf", call("a") + call("b"), /more than once\. Choose with --module: a, b/],
+    ["deep nesting", "a.tfvars", `location = ${"[".repeat(5000)}${"]".repeat(5000)}`, /nested too deeply/],
+    ["text that doubles", "a.tf", doubling((name) => `"\${${name}}\${${name}}"`), /longer than the limit/],
+    ["lists that double", "a.tf", doubling((name) => `[${name}, ${name}]`), /limit|nested too deeply/],
+    ["a large file", "a.tfvars", "#".repeat(2 ** 20 + 1), /limit of 1 MiB/],
+  ];
+  for (const [what, name, text, message] of refusals) {
+    it(`refuses ${what}`, () =>
+      assert.rejects(migrate(scratchFile(name, text)), (error: Error) => {
+        assert.match(error.message, message);
+        return !error.message.includes("s3cret");
+      }));
+  }
+});
