@@ -17,6 +17,7 @@ const TOOLS = {
   kubectl: { package: "kubernetes-client", version: "1.34.3" },
   promtool: { package: "prometheus", version: "debian" },
   pulumi: { package: "pulumi-core", version: "3.125.0" },
+  shellcheck: { package: "shellcheck", version: "0.11.0" },
   traefik: { package: "traefik", version: "3.7.1" },
 };
 

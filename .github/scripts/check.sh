@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# check.sh BASE REPORT: plans every stack, compares with the commit BASE, and writes the comparison to the file REPORT.
+# It goes on after a failure, so that one run shows everything.
+set -uo pipefail
+shopt -s nullglob
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/policy.sh"
+base=$1
+report=$2
+status=0
+
+# `--no` keeps npx from fetching a package of this name.
+aks_platform() { npx --no -- aks-platform "$@"; }
+
+for file in stacks/Pulumi.*.yaml; do
+  stack=${file#stacks/Pulumi.}
+  aks_platform plan "$file" --config "$(policy_config "${stack%.yaml}")" || status=1
+done
+planned=$status
+
+aks_platform diff --base "$base" --markdown stacks > "$report" || status=1
+
+# New code can change what an unchanged stack file builds. Only the base's own code can say what it built before.
+if ! git diff --quiet "$base" -- . ':!stacks/Pulumi.*.yaml' ':!*.md' ':!.github' ':!test'; then
+  old=$(mktemp -d)
+  trap 'rm -rf "$old"' EXIT
+  printf '\n---\n\nThe code or its dependencies changed too. These compare with what the base itself plans.\n' >> "$report"
+  if ! git archive "$base" | tar -x -C "$old" || ! (cd "$old" && npm ci --ignore-scripts && npm run build --if-present); then
+    printf '\n**The base does not build, so this is not checked.**\n' >> "$report"
+    exit 1
+  fi
+  for file in stacks/Pulumi.*.yaml; do
+    [[ -f "$old/$file" ]] || continue
+    # A plan that breaks a policy is still a plan. `diff` refuses one that is not.
+    (cd "$old" && aks_platform plan --json "$file" > plan.json)
+    echo >> "$report"
+    aks_platform diff --markdown "$old/plan.json" "$file" >> "$report" || status=1
+  done
+fi
+
+if ((planned != 0)); then
+  printf '\n**A stack has a mistake or breaks a policy.** The log of this check says which.\n' >> "$report"
+fi
+exit "$status"

@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { MARKER } from "../../cli/diff/markdown";
+import { ROOT, scratchFolder } from "../command";
+import { stackText } from "../planning";
+import { tool } from "../sandbox/tools";
+import { WORKFLOWS } from "./workflows";
+
+describe("the workflows, under real tools", function () {
+  this.timeout(600_000);
+
+  it("pass actionlint and shellcheck", async () => {
+    const [actionlint, shellcheck] = [await tool("actionlint"), await tool("shellcheck")];
+    const scripts = readdirSync(path.join(ROOT, ".github/scripts")).map((file) => `.github/scripts/${file}`);
+    const workflows = WORKFLOWS.map(({ file }) => `.github/workflows/${file}`);
+    for (const [program = "", ...args] of [
+      [actionlint, "-shellcheck", shellcheck, ...workflows],
+      [shellcheck, "-x", ...scripts],
+    ]) {
+      const { status, stdout, stderr } = spawnSync(program, args, { cwd: ROOT, encoding: "utf8" });
+      assert.deepEqual([stdout + stderr, status], ["", 0]);
+    }
+  });
+
+  describe("the check of a team's pull request", () => {
+    let folder: string;
+    const write = (file: string, text: string) => writeFileSync(path.join(folder, file), text);
+    const git = (...args: string[]) =>
+      execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: folder });
+
+    /** The project's "release" of the package: the built command, less the resources whose type holds `omitted`. */
+    function install(omitted: string): void {
+      const script = `#!/usr/bin/env node
+        const write = process.stdout.write.bind(process.stdout);
+        if (process.argv.includes("--json")) process.stdout.write = (text) => {
+          const plan = JSON.parse(text);
+          return write(JSON.stringify({ ...plan, resources: plan.resources.filter(({ type }) => !type.includes("${omitted}")) }));
+        };
+        require(${JSON.stringify(path.join(ROOT, "dist/cli/main.js"))});`;
+      writeFileSync(path.join(folder, "release/main.js"), script, { mode: 0o755 });
+    }
+
+    function check() {
+      const report = path.join(scratchFolder(), "report.md");
+      const env = { ...process.env, npm_config_offline: "true", npm_config_audit: "false" };
+      const { status, stdout, stderr } = spawnSync("bash", [".github/scripts/check.sh", "HEAD", report], {
+        cwd: folder,
+        env,
+        encoding: "utf8",
+      });
+      return { status, log: stdout + stderr, report: readFileSync(report, "utf8") };
+    }
+
+    beforeEach(() => {
+      folder = scratchFolder();
+      cpSync(path.join(ROOT, ".github/scripts"), path.join(folder, ".github/scripts"), { recursive: true });
+      for (const name of ["stacks", "release"]) mkdirSync(path.join(folder, name));
+      symlinkSync(path.join(ROOT, "policies"), path.join(folder, "policies"));
+      write(".gitignore", "node_modules");
+      write("package.json", JSON.stringify({ dependencies: { release: "file:release" } }));
+      write("release/package.json", JSON.stringify({ name: "release", bin: { "aks-platform": "main.js" } }));
+      write("stacks/Pulumi.dev.yaml", stackText());
+      // The script plans as of today, and this test must pass on any day.
+      write("stacks/policies.dev.json", '{ "all": "disabled" }');
+      install("MaintenanceConfiguration");
+      execFileSync("npm", ["install", "--offline", "--no-audit"], { cwd: folder });
+      git("init", "-q");
+      git("add", ".");
+      git("commit", "-qm", "Base");
+    });
+
+    it("fails, with a report, when a change would replace the cluster", () => {
+      write("stacks/Pulumi.dev.yaml", stackText({ networkPlugin: "kubenet" }));
+      const { status, report, log } = check();
+      assert.equal(status, 1, log);
+      assert.ok(report.startsWith(MARKER));
+      assert.match(report, /\*\*blocked\*\*.*networkPlugin/);
+      assert.doesNotMatch(report, /The code or its dependencies/);
+    });
+
+    it("shows what a new release of the package changes in an untouched stack", () => {
+      install("nothing");
+      const { status, report, log } = check();
+      assert.equal(status, 0, log);
+      assert.match(report, /The code or its dependencies changed[^]*\| create \|.*maintenance/i);
+    });
+  });
+});
