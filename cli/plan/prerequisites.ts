@@ -3,7 +3,7 @@ import { logDestinations } from "../../components/cluster/log-destinations";
 import { createsNetwork, outboundTypeOf, podRangeOf } from "../../components/network/choices";
 import { peakDemand } from "../../components/nodes/demand";
 import { userGroupsOf } from "../../components/nodes/groups";
-import { lokiUrl } from "../../components/services/logging/destinations";
+import { lokiUrl, sourcesFor } from "../../components/services/logging/destinations";
 import { blobZoneName } from "../../components/settings/checks/blob-store";
 import type { PlatformSettings } from "../../components/settings/platform";
 
@@ -50,6 +50,11 @@ function logs(settings: PlatformSettings): Lines {
   return [
     !!logDestinations(settings).storage?.id &&
       `The control plane's log account is in ${settings.location}, admits trusted Azure services, and has a lifecycle rule of its own.`,
+    settings.logging.enabled &&
+      sourcesFor(settings, "blobs").length > 0 &&
+      "The nodes can reach the dfs endpoint of the account for node and pod logs. It has a hierarchical namespace, or else no soft delete or blob events.",
+    settings.containerInsights.enabled &&
+      `The Container Insights workspace is in ${settings.containerInsights.workspaceLocation ?? settings.location}. Otherwise set containerInsights.workspaceLocation.`,
   ];
 }
 

@@ -11,7 +11,7 @@ import { placed, type Site } from "./site";
 /** The namespaces of AKS's own pods, and of the core services. */
 const SYSTEM_NAMESPACES = [
   ...["kube-system", "gatekeeper-system", "calico-system", "tigera-operator"],
-  ...["cert-manager", "dns", "ingress-core-internal", "logging", "monitoring"],
+  ...["cert-manager", "dns", "ingress-core-internal", "local-storage", "logging", "monitoring"],
 ];
 
 const MAX_RULE_NAME_LENGTH = 64;

@@ -166,6 +166,8 @@ export class ArmSchemas {
     if (value === "[unknown]" || value === "[secret]") return SOME_ID;
     // azure-native takes the identities as a list, and sends them as a map.
     if (path === "/identity/userAssignedIdentities") return { [SOME_ID]: {} };
+    // The schema lists a collection rule's "known" streams only. Those of Container Insights are not among them.
+    if (/\/streams\/\d+$/.test(path) && value === "Microsoft-ContainerInsights-Group-Default") return "Microsoft-Perf";
     if (Array.isArray(value))
       return value.map((item, index) => this.toWire(file, schema.items, item, `${path}/${index}`, faults));
     if (!isRecord(value)) return value;

@@ -1,6 +1,7 @@
 // Settings that between them reach every chart and every branch of its values. A scenario added here is checked
 // against the charts' schemas and defaults, rendered by Helm and offered to the API server.
 import { settingsOfStack, SUBSCRIPTION } from "../../planning";
+import { LOGGING_SCENARIOS } from "./logging/fixtures";
 
 export const MIRROR = "example.azurecr.io/mirror";
 export const MARKER_SECRET = "marker-5ecre7";
@@ -43,5 +44,6 @@ export const SCENARIOS: Record<string, object> = {
   minimal: {},
   prod: settingsOfStack("prod"),
   "every base option": EVERY_BASE_OPTION,
+  ...LOGGING_SCENARIOS,
   "no monitoring or logging": { monitoring: { enabled: false }, logging: { enabled: false } },
 };
