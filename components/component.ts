@@ -20,7 +20,9 @@ export class Component<Outputs extends object> extends pulumi.ComponentResource 
     super(`aks-platform:index:${type}`, name, {}, { ...opts, transformations });
   }
 
-  protected publish(outputs: Outputs): void {
+  protected publish(all: Outputs): void {
+    // The engine warns of each undefined stack output, on every run.
+    const outputs = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
     Object.assign(this, outputs, { outputs });
     this.registerOutputs(outputs);
   }

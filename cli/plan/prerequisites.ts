@@ -5,6 +5,9 @@ import { peakDemand } from "../../components/nodes/demand";
 import { userGroupsOf } from "../../components/nodes/groups";
 import { lokiUrl, sourcesFor } from "../../components/services/logging/destinations";
 import { blobZoneName } from "../../components/settings/checks/blob-store";
+import { acmeZonesOf } from "../../components/services/certificates/choices";
+import { dnsInstancesOf } from "../../components/services/dns/zones";
+import { entrancesOf } from "../../components/services/ingress/classes";
 import type { PlatformSettings } from "../../components/settings/platform";
 
 type Lines = (string | false | undefined)[];
@@ -71,9 +74,30 @@ function blobStores(settings: PlatformSettings): Lines {
   ];
 }
 
+function dns(settings: PlatformSettings): Lines {
+  const written = dnsInstancesOf(settings).flatMap(({ type, zones }) => zones.map((zone) => ({ type, ...zone })));
+  const proven = acmeZonesOf(settings).map((zone) => ({ type: "public", ...zone }));
+  const lines = [...written, ...proven].map(
+    ({ type, name, group }) =>
+      `The ${type} DNS zone ${name} exists in ${group.name}, ${type === "public" ? "delegated from its parent" : "linked to the network"}.`,
+  );
+  return [...new Set(lines)];
+}
+
+function services(settings: PlatformSettings): Lines {
+  const { storage, gatewayApi, charts, images } = settings;
+  const subnets = new Set(entrancesOf(settings).flatMap(({ own }) => own.lbSubnetName ?? []));
+  return [
+    ...[...subnets].map((name) => `The subnet ${name} exists in the cluster's network.`),
+    storage.retainedDiskResourceGroupName && `The resource group ${storage.retainedDiskResourceGroupName} exists.`,
+    gatewayApi.enabled && gatewayApi.installCrds === false && "The cluster has the Gateway API's CRDs.",
+    (charts.repository ?? charts.folder ?? images.registry) && "The mirrors hold every pinned chart and image.",
+  ];
+}
+
 /** What must hold in Azure for a deployment to succeed, and cannot be known offline. */
 export function prerequisites(settings: PlatformSettings): string[] {
-  return [subscription, network, access, logs, blobStores].flatMap((part) =>
+  return [subscription, network, access, dns, services, logs, blobStores].flatMap((part) =>
     part(settings).filter((line) => typeof line === "string"),
   );
 }

@@ -1,4 +1,4 @@
-import type * as pulumi from "@pulumi/pulumi";
+import * as pulumi from "@pulumi/pulumi";
 import { type IdentityOutput, identityOutput } from "../identity/identity";
 import type { WorkloadIdentity } from "../identity/workload-identity";
 import type { CertManager } from "./certificates/cert-manager";
@@ -11,7 +11,7 @@ import type { Controller } from "./ingress/ingress";
 
 export interface BaseOutputs {
   /** Each ingress class, with its load balancer's address and the domain of its wildcard certificate. */
-  ingressClasses: Record<string, { address: pulumi.Output<string>; domain: pulumi.Input<string> }>;
+  ingressClasses: Record<string, { address: pulumi.Output<string>; domain: pulumi.Output<string> }>;
   /** The ranges that may reach the `core-internal` load balancer. */
   internalLbSourceRanges: string[];
   /** The private CA's certificate, as PEM, when it signs a wildcard certificate. */
@@ -40,7 +40,9 @@ export function baseOutputs(context: ServiceContext, { certManager, controllers,
   const { settings } = context;
   const wildcards = controllers.map(({ wildcard }) => wildcard);
   return {
-    ingressClasses: Object.fromEntries(controllers.map(({ name, address, domain }) => [name, { address, domain }])),
+    ingressClasses: Object.fromEntries(
+      controllers.map(({ name, address, domain }) => [name, { address, domain: pulumi.output(domain) }]),
+    ),
     internalLbSourceRanges: sourceRangesOf(settings, settings.coreServicesConfig.ingressInternalCore),
     privateCaCertificate: readPrivateCa(context, wildcards),
     certManagerIdentity: shown(certManager.identity),

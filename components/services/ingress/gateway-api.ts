@@ -1,11 +1,13 @@
 import { ConfigFile } from "@pulumi/kubernetes/yaml/v2/configFile";
-import type * as pulumi from "@pulumi/pulumi";
+import * as pulumi from "@pulumi/pulumi";
 import { GATEWAY_API } from "../../../catalog/charts";
 import { WILDCARD } from "../certificates/wildcard";
 import { inCluster, type ServiceContext } from "../context";
 import type { IngressClass } from "../hosts";
 import { createObject } from "../objects";
 import { TRAEFIK_PORTS } from "./traefik-values";
+
+const retain: pulumi.ResourceTransform = ({ props, opts }) => ({ props, opts: { ...opts, retainOnDelete: true } });
 
 /** The CRDs, unless they have another owner. They stay when the setting is turned off, and so do teams' routes. */
 export function createGatewayCrds(context: ServiceContext): pulumi.Resource | undefined {
@@ -18,7 +20,9 @@ export function createGatewayCrds(context: ServiceContext): pulumi.Resource | un
     resources: ["customresourcedefinitions", "validatingadmissionpolicies", "validatingadmissionpolicybindings"],
     verbs: ["get"],
   });
-  return new ConfigFile(`${context.name}-gateway-api`, { file }, { ...inCluster(context, []), retainOnDelete: true });
+  // A transform, as older engines do not pass `retainOnDelete` on to children. Under mocks no engine could call it.
+  const transforms = pulumi.runtime.getEngine() ? [retain] : undefined;
+  return new ConfigFile(`${context.name}-gateway-api`, { file }, { ...inCluster(context, []), transforms });
 }
 
 /** A Gateway that any namespace's routes may attach to. HTTP needs no listener: Traefik redirects it. */

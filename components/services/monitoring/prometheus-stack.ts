@@ -27,7 +27,7 @@ export function ruleLabels(settings: PlatformSettings, evaluator: "prometheus" |
 export const WEBHOOK_PORT = 10250;
 
 /** The chart's default is `minAvailable`, and a budget may not have both. */
-const BUDGET = { ...ONE_AT_A_TIME, minAvailable: "" };
+const BUDGET = { ...ONE_AT_A_TIME, minAvailable: null };
 
 function disk(storage: string) {
   const spec = { storageClassName: DISK_CLASS, accessModes: ["ReadWriteOnce"], resources: { requests: { storage } } };

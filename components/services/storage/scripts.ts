@@ -40,6 +40,7 @@ export const SCRATCH_ON_NVME = FIND_LOCAL_DISKS + UNLESS_MOUNTED + MOUNT_LOCAL_D
 /** Azure formats and mounts a SCSI temp disk itself. On newer sizes the temp disk is raw NVMe. */
 export const SCRATCH_ON_TEMP_DISK = `${FIND_LOCAL_DISKS}${UNLESS_MOUNTED}if temp=$(findmnt -nfo TARGET /dev/disk/azure/resource-part1); then
   mkdir -p "$temp/scratch"
-  exec mount --bind "$temp/scratch" /mnt/scratch
+  mount --bind "$temp/scratch" /mnt/scratch
+  exit
 fi
 ${MOUNT_LOCAL_DISKS}`;

@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
 import path from "node:path";
+import { untemplated } from "../../../components/services/values";
 import { describeWithCharts } from "../../conformance";
 import { read } from "../../planning";
 import { ApiServer } from "../../sandbox/api-server";
 import type { KubeObject } from "../../sandbox/kube-client";
+import { render } from "../../sandbox/kubernetes/charts";
+import { authorityIn, issuedSecret } from "../../sandbox/kubernetes/issued";
 import { at, listAt } from "../../sandbox/providers/properties";
+import { startTraefik } from "../../sandbox/traefik";
 import { containersOf, type Pod, podsOf, rendered } from "./rendered";
-import { SCENARIOS } from "./scenarios";
+import { EVERY_BASE_OPTION, SCENARIOS } from "./scenarios";
 
 const CLIENT_ID = "azure.workload.identity/client-id";
 /** Chainguard publishes the shell of Fluentd's init container under no other tag. */
@@ -87,6 +91,24 @@ describeWithCharts("every release, rendered by Helm", function (chartsDir) {
         assert.deepEqual(faults, []);
       });
 
+      it("points each load balancer at its controller's ports", () => {
+        const balancers = objects.filter((each) => each.kind === "Service" && at(each, "spec.type") === "LoadBalancer");
+        assert.ok(balancers.length > 0);
+        for (const balancer of balancers) {
+          const selector = Object.entries(at(balancer, "spec.selector") as Record<string, string>);
+          const pod = podsOf(objects).find(({ metadata }) =>
+            selector.every(([key, value]) => metadata.labels?.[key] === value),
+          );
+          assert.equal(pod?.owner.metadata.namespace, balancer.metadata.namespace);
+          const served = listAt(pod?.spec.containers[0], "ports").flatMap(({ name, containerPort }) => [
+            name,
+            containerPort,
+          ]);
+          for (const { targetPort } of listAt(balancer, "spec.ports"))
+            assert.ok(served.includes(targetPort), nameOf(balancer));
+        }
+      });
+
       it("labels each monitor for Prometheus, and has none with monitoring off", () => {
         const monitors = objects.filter(({ kind }) => /^(Service|Pod)Monitor$/.test(kind));
         assert.equal(monitors.length > 0, read(settings).monitoring.enabled);
@@ -107,4 +129,45 @@ describeWithCharts("every release, rendered by Helm", function (chartsDir) {
       });
     });
   }
+
+  describe("beyond acceptance", () => {
+    it("keeps escaped text as it is through `tpl`", async () => {
+      const hostile = { note: `{{ fail "no" }} {{{ .Values }}} \`a\` "b" 'c'\n${"long ".repeat(40)}{{- end }}` };
+      const values = { deployment: { podAnnotations: untemplated(hostile) } };
+      const release = { name: "text", namespace: "default", chart: "traefik", values, skipCrds: true };
+      const [pod] = podsOf((await render(release, chartsDir, [])).objects);
+      assert.equal(pod?.metadata.annotations?.note, hostile.note);
+    });
+
+    it("serves another namespace's HTTPRoute through a class's Gateway, in real Traefik", async () => {
+      const objects = (await rendered(EVERY_BASE_OPTION, chartsDir)).filter(
+        ({ metadata }) => metadata.namespace === "ingress-edge" || metadata.name.includes("edge"),
+      );
+      await server.applyAll(objects.filter(({ kind }) => kind === "Namespace"));
+      await server.applyAll(objects);
+      const [certificate, deployment] = ["Certificate", "Deployment"].map((kind) =>
+        objects.find((each) => each.kind === kind),
+      );
+      const secret = certificate && (await issuedSecret(certificate));
+      assert.ok(secret && deployment);
+      const host = listAt<string>(certificate, "spec.dnsNames")[1]?.replace("*", "shop") ?? "";
+      const rules = [
+        { filters: [{ type: "RequestRedirect", requestRedirect: { hostname: "moved.example.com", port: 443 } }] },
+      ];
+      const spec = { parentRefs: [{ name: "edge", namespace: "ingress-edge" }], hostnames: [host], rules };
+      await server.applyAll([
+        secret,
+        { apiVersion: "gateway.networking.k8s.io/v1", kind: "HTTPRoute", metadata: { name: "shop" }, spec },
+      ]);
+
+      const traefik = await startTraefik(server, deployment);
+      try {
+        const shop = () => traefik.get(`https://${host}/`, { ca: authorityIn(secret) });
+        await traefik.until("the route", async () => (await shop()).status === 302);
+        assert.match((await shop()).location ?? "", /^https:\/\/moved.example.com/);
+      } finally {
+        await traefik.stop();
+      }
+    });
+  });
 });

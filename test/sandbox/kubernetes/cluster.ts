@@ -4,6 +4,7 @@ import { loopbackAddress } from "../azure/cloud";
 import type { ApplyOptions, KubeObject } from "../kube-client";
 import { at, listAt, merge, textAt } from "../providers/properties";
 import { crdPolicy, inApplyOrder, model, render, type ChartSources, type Contents, type Release } from "./charts";
+import { issuedSecret } from "./issued";
 
 export interface InstalledRelease extends Release, Contents {
   revision: number;
@@ -70,6 +71,8 @@ export class KubernetesCluster {
       await server?.apply(balancer, { subresource: "status", fieldManager: "cloud-controller" });
       live = { ...live, status };
     }
+    const issued = await issuedSecret(live);
+    if (issued) await this.apply(issued, { fieldManager: "cert-manager" }, by);
     const stored = { ...object, metadata: { ...object.metadata, namespace: live.metadata.namespace } };
     this.objects.set(keyOf(stored), { ...stored, ...(live.status !== undefined && { status: live.status }) });
     return live;

@@ -86,7 +86,10 @@ export class KubernetesStandIn implements StandIn {
     if (subject.type === RELEASE) return this.install(inputs);
     const object = inputs as KubeObject;
     const force = !isPatch(subject) || object.metadata.annotations?.["pulumi.com/patchForce"] === "true";
-    return outputsOf(await this.cluster.apply(object, { fieldManager: managerOf(subject, object), force }));
+    // With no server to merge a patch, its object's other fields come from the record.
+    const recorded = isPatch(subject) && !this.cluster.server ? await this.cluster.get(object) : undefined;
+    const whole = merge(recorded ?? {}, object) as KubeObject;
+    return outputsOf(await this.cluster.apply(whole, { fieldManager: managerOf(subject, object), force }));
   }
 
   async delete(subject: Subject, { id, inputs }: Stored): Promise<void> {
