@@ -14,29 +14,29 @@ function concealed({ name, ...integrations }: Values): Values {
   return { name, ...Object.fromEntries(entries) };
 }
 
-function routesOf({ routes, receivers }: Settings): Values[] {
+/** Watchdog always fires, so only a route that names it, for a dead man's switch, may get it. */
+function wantsWatchdog({ matchers, match, match_re, routes }: Values): boolean {
+  const named = [matchers, match, match_re]
+    .flatMap((conditions) => Object.values((conditions ?? {}) as Values))
+    .some((condition) => /^[^!]*Watchdog/.test(String(condition)));
+  return named || (Array.isArray(routes) && routes.some(wantsWatchdog));
+}
+
+function routesOf({ routes, receivers }: Settings) {
   const toEveryReceiver = receivers.map(({ name }) => ({
     receiver: name,
     matchers: ['severity=~"warning|critical"'],
     continue: true,
   }));
-  // Watchdog always fires, so only a route that names it, for a dead man's switch, may get it.
-  const namesWatchdog = (route: Values): boolean =>
-    [route.matchers, route.match, route.match_re]
-      .flatMap((matchers) => Object.values(matchers ?? {}))
-      .some((matcher) => typeof matcher === "string" && /^[^!]*Watchdog/.test(matcher));
-  const wantsWatchdog = (route: Values): boolean =>
-    namesWatchdog(route) || (Array.isArray(route.routes) && route.routes.some(wantsWatchdog));
-  const unsent = routes.some(wantsWatchdog) ? "InfoInhibitor" : "InfoInhibitor|Watchdog";
-  return [
-    { receiver: NO_RECEIVER, matchers: [`alertname=~"${unsent}"`] },
-    ...(routes.length > 0 ? routes : toEveryReceiver),
-  ];
+  // A matcher may be an Output, as all text is when the settings come from an environment that holds a secret.
+  return pulumi.all<Values>(routes.length > 0 ? routes : toEveryReceiver).apply((own) => {
+    const unsent = own.some(wantsWatchdog) ? "InfoInhibitor" : "InfoInhibitor|Watchdog";
+    return [{ receiver: NO_RECEIVER, matchers: [`alertname=~"${unsent}"`] }, ...own];
+  });
 }
 
 export function alertmanagerConfig(settings: Settings): Values {
   const { smtpHost, smtpFrom, smtpUsername, smtpPassword, receivers, timeIntervals } = settings;
-  const hasOwnNull = receivers.some(({ name }) => name === NO_RECEIVER);
   return {
     global: {
       smtp_smarthost: smtpHost,
@@ -52,7 +52,7 @@ export function alertmanagerConfig(settings: Settings): Values {
       repeat_interval: "12h",
       routes: routesOf(settings),
     },
-    receivers: [...(hasOwnNull ? [] : [{ name: NO_RECEIVER }]), ...receivers.map(concealed)],
+    receivers: [{ name: NO_RECEIVER }, ...receivers.map(concealed)],
     time_intervals: timeIntervals,
   };
 }

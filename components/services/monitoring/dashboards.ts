@@ -1,8 +1,13 @@
 // Grafana dashboards for the core services. The chart brings those for Kubernetes and Prometheus.
 import { BACKEND, EXPIRY, PLAIN_REQUESTS, quantile, type Watched } from "./alert-rules";
 
-/** The `uid` of the default data source, which the chart's dashboards expect too. */
-export const METRICS_SOURCE = "prometheus";
+/** The names of our data sources, by `uid`. The chart's dashboards expect the first too. */
+export const DATA_SOURCES = {
+  prometheus: "Prometheus",
+  alertmanager: "Alertmanager",
+  loki: "Loki",
+  "azure-monitor": "Azure Monitor",
+};
 
 interface Panel {
   title: string;
@@ -96,7 +101,7 @@ export const DASHBOARDS: Record<string, Panel[]> = {
 };
 
 function grafanaPanel({ title, unit, expr, by }: Panel, index: number) {
-  const datasource = { type: "prometheus", uid: METRICS_SOURCE };
+  const datasource = { type: "prometheus", uid: "prometheus" satisfies keyof typeof DATA_SOURCES };
   return {
     id: index + 1,
     type: "timeseries",

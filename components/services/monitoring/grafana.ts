@@ -11,7 +11,7 @@ import { MONITORING_NAMESPACE, monitorValues } from "../monitors";
 import { onSystemNodes } from "../placement";
 import { resourcesOf } from "../sizing";
 import { logLevelOf, mergeValues, untemplated, type Values } from "../values";
-import { METRICS_SOURCE } from "./dashboards";
+import { DATA_SOURCES } from "./dashboards";
 import { clusterUrl, WEB } from "./endpoints";
 import { sizesFor } from "./sizes";
 
@@ -39,26 +39,26 @@ export function createGrafanaIdentity(context: ServiceContext): WorkloadIdentity
   return createServiceIdentity(context, "grafana", { namespace: MONITORING_NAMESPACE, roles });
 }
 
+function dataSource(uid: keyof typeof DATA_SOURCES, fields: Values): Values {
+  return { name: DATA_SOURCES[uid], uid, type: uid, access: "proxy", ...fields };
+}
+
 function ownDataSources({ settings, client }: ServiceContext, lokiUrl: string | undefined): Values[] {
-  const metrics = {
-    ...{ name: "Prometheus", uid: METRICS_SOURCE, type: "prometheus", url: clusterUrl(WEB.thanosQueryFrontend) },
+  const metrics = dataSource("prometheus", {
+    url: clusterUrl(WEB.thanosQueryFrontend),
     isDefault: !settings.coreServicesConfig.grafana.additionalDataSources.some(({ isDefault }) => isDefault === true),
     jsonData: { prometheusType: "Thanos", timeInterval: "30s", timeout: 300 },
-  };
-  const alerts = {
-    ...{ name: "Alertmanager", uid: "alertmanager", type: "alertmanager", url: clusterUrl(WEB.alertmanager) },
-    jsonData: { implementation: "prometheus" },
-  };
-  const azure = {
-    ...{ name: "Azure Monitor", uid: "azure-monitor", type: "grafana-azure-monitor-datasource" },
+  });
+  const azure = dataSource("azure-monitor", {
+    type: "grafana-azure-monitor-datasource",
     jsonData: { azureAuthType: "workloadidentity", subscriptionId: client.subscriptionId },
-  };
+  });
   return [
     metrics,
-    alerts,
-    ...(lokiUrl ? [{ name: "Loki", uid: "loki", type: "loki", url: lokiUrl }] : []),
+    dataSource("alertmanager", { url: clusterUrl(WEB.alertmanager), jsonData: { implementation: "prometheus" } }),
+    ...(lokiUrl ? [dataSource("loki", { url: lokiUrl })] : []),
     ...(workspacesOf(settings).length > 0 ? [azure] : []),
-  ].map((source) => ({ ...source, access: "proxy" }));
+  ];
 }
 
 /** Grafana reads a `$` as the start of a variable, which would cut a password short. A whole reference is kept. */

@@ -4,7 +4,7 @@ import { zoneCount } from "../../nodes/groups";
 import type { PlatformSettings } from "../../settings/platform";
 import type { BlobStore } from "../blob-store";
 import { monitorLabel } from "../monitors";
-import { ON_EVERY_NODE, ONE_AT_A_TIME, onSystemNodes, spread } from "../placement";
+import { ON_EVERY_NODE, onSystemNodes, spread } from "../placement";
 import { resourcesOf } from "../sizing";
 import { logLevelOf, mergeValues, type Values } from "../values";
 import { alertmanagerConfig } from "./alertmanager-config";
@@ -26,8 +26,8 @@ export function ruleLabels(settings: PlatformSettings, evaluator: "prometheus" |
 
 export const WEBHOOK_PORT = 10250;
 
-/** The chart's default is `minAvailable`, and a budget may not have both. */
-const BUDGET = { ...ONE_AT_A_TIME, minAvailable: null };
+/** One at a time, by the chart's own key: a budget may not have `maxUnavailable` as well. */
+const budget = (settings: PlatformSettings) => ({ enabled: true, minAvailable: zoneCount(settings) - 1 });
 
 function disk(storage: string) {
   const spec = { storageClassName: DISK_CLASS, accessModes: ["ReadWriteOnce"], resources: { requests: { storage } } };
@@ -63,7 +63,7 @@ function prometheus({ settings, store, urlOf, remoteWrite }: StackInputs): Value
   const labelled = { matchLabels: monitorLabel(settings) };
   return {
     serviceAccount: { annotations: store.identity.serviceAccountAnnotations },
-    podDisruptionBudget: BUDGET,
+    podDisruptionBudget: budget(settings),
     thanosService: { enabled: true },
     thanosServiceMonitor: { enabled: true },
     prometheusSpec: {
@@ -98,7 +98,7 @@ function prometheus({ settings, store, urlOf, remoteWrite }: StackInputs): Value
 function alertmanager({ settings, urlOf }: StackInputs): Values {
   return {
     config: alertmanagerConfig(settings.coreServicesConfig.alertmanager),
-    podDisruptionBudget: BUDGET,
+    podDisruptionBudget: budget(settings),
     alertmanagerSpec: {
       ...podSettings(settings),
       ...oneInEachZone(settings, "alertmanager"),
@@ -111,6 +111,7 @@ function alertmanager({ settings, urlOf }: StackInputs): Values {
 
 /** The operator's ruler, since only it reads PrometheusRules. */
 function ruler({ settings, store, urlOf }: StackInputs): Values {
+  const queryUrl = urlOf("thanosQueryFrontend");
   const alertmanagers = [{ api_version: "v2", static_configs: [discovered("alertmanager-operated", "http-web")] }];
   return {
     enabled: true,
@@ -124,7 +125,7 @@ function ruler({ settings, store, urlOf }: StackInputs): Values {
       evaluationInterval: "5m",
       queryEndpoints: [discovered("thanos-query", "http")],
       alertmanagersConfig: { secret: { alertmanagers } },
-      alertQueryUrl: urlOf("thanosQueryFrontend"),
+      additionalArgs: queryUrl ? [{ name: "alert.query-url", value: queryUrl }] : [],
       // The chart's default prefix would send the browser to a name inside the cluster.
       externalPrefixNilUsesHelmValues: false,
       objectStorageConfig: { secret: bucketConfig(store) },

@@ -31,7 +31,7 @@ export function remoteWriteOf(given: readonly Values[]): RemoteWrite {
     let endpoint = bearerToken ? mergeValues(rest, { authorization: { credentials: bearerToken } }) : rest;
     for (const field of CREDENTIALS) {
       const path = field.split(".");
-      const value = valueAt(endpoint, path);
+      const value = isRecord(valueAt(endpoint, path.slice(0, -1))) ? valueAt(endpoint, path) : undefined;
       if (value === undefined || value === null || isRecord(value)) continue;
       const key = `${index}.${field}`;
       credentials[key] = secretText(value);

@@ -1,4 +1,5 @@
 // Alertmanager refuses a whole configuration for one mistake, and Helm does not notice. So these are found here.
+import { NO_RECEIVER } from "../../services/monitoring/alertmanager-config";
 import { isLifted, isRecord } from "../fields";
 import { nearest } from "../hints";
 import type { PlatformSettings } from "../platform";
@@ -29,8 +30,9 @@ export function* unknownKeys(block: Block, known: readonly string[], product: st
 export function* nameProblems(blocks: readonly Block[], taken: readonly string[] = []): Problems {
   const seen = new Set(taken);
   for (const [index, { name }] of blocks.entries()) {
+    if (isLifted(name)) continue;
     if (typeof name !== "string" || name === "") {
-      yield { path: [index, "name"], message: "must be a name in plain text. Put quotes round a number, or null" };
+      yield { path: [index, "name"], message: "must be a name. Put quotes round a number" };
     } else {
       yield* at([index, "name"], seen.has(name) && `${name} is taken. Choose another name`);
       seen.add(name);
@@ -54,7 +56,7 @@ function* emailProblems(email: Block, { smtpHost, smtpFrom }: Settings): Problem
 }
 
 function* receiverProblems(settings: Settings): Problems {
-  yield* below(["receivers"], nameProblems(settings.receivers));
+  yield* below(["receivers"], nameProblems(settings.receivers, [NO_RECEIVER]));
   for (const [index, receiver] of settings.receivers.entries()) {
     const path = ["receivers", index];
     yield* below(path, unknownKeys(receiver, ["name", ...INTEGRATIONS], "Alertmanager"));
@@ -66,7 +68,7 @@ function* receiverProblems(settings: Settings): Problems {
 }
 
 function referenceFault(name: unknown, known: readonly unknown[], setting: string): string | false {
-  if (name === undefined || isLifted(name) || known.includes(name)) return false;
+  if (name === undefined || [name, ...known].some(isLifted) || known.includes(name)) return false;
   const names = known.filter((it) => typeof it === "string");
   const others = names.length > 0 ? `, or use one of ${names.join(", ")}` : "";
   return `${JSON.stringify(name)} is not among the ${setting}. Add it there${others}`;
@@ -79,12 +81,15 @@ function* routeProblems(route: unknown, settings: Settings, path: Path): Problem
   if (!isRecord(route)) return yield* at(path, isGiven(route) && "must be a route: a block with a receiver");
   yield* below(path, unknownKeys(route, ROUTE_KEYS, "Alertmanager"));
   yield* below(path, listProblems(route, ROUTE_LISTS));
-  const receivers = new Set([...settings.receivers.map(({ name }) => name), "null"]);
+  const receivers = [...settings.receivers.map(({ name }) => name), NO_RECEIVER];
   // Unquoted, null is YAML's empty value, and the route would take its parent's receiver.
   const unquoted = route.receiver === null && 'is empty. Name a receiver, or write "null", in quotes, to send nothing';
-  yield* at([...path, "receiver"], unquoted || referenceFault(route.receiver, [...receivers], "receivers"));
+  yield* at([...path, "receiver"], unquoted || referenceFault(route.receiver, receivers, "receivers"));
   for (const key of DURATIONS.filter((key) => isGiven(route[key]))) {
     yield* at([...path, key], !DURATION.test(String(route[key])) && "must be a time with its unit, such as 30s or 4h");
+  }
+  for (const key of ["group_interval", "repeat_interval"]) {
+    yield* at([...path, key], isGiven(route[key]) && /^0[a-z]*$/.test(String(route[key])) && "must be more than zero");
   }
   for (const [index, matcher] of itemsOf(route.matchers)) {
     const fits = isLifted(matcher) || (typeof matcher === "string" && MATCHER.test(matcher));

@@ -1,3 +1,4 @@
+import { DATA_SOURCES } from "../../services/monitoring/dashboards";
 import { isLifted, isRecord } from "../fields";
 import type { PlatformSettings } from "../platform";
 import { at, below, type Problems } from "../problems";
@@ -23,17 +24,17 @@ function* remoteWriteProblems({ coreServicesConfig }: PlatformSettings): Problem
   }
 }
 
-const OWN_DATA_SOURCES = ["Prometheus", "Alertmanager", "Loki", "Azure Monitor"];
-
 /** Grafana does not start with two data sources of one name, or two defaults. */
 function* dataSourceProblems({ coreServicesConfig }: PlatformSettings): Problems {
   const path = ["coreServicesConfig", "grafana", "additionalDataSources"];
   const sources = coreServicesConfig.grafana.additionalDataSources;
-  yield* below(path, nameProblems(sources, OWN_DATA_SOURCES));
+  yield* below(path, nameProblems(sources, Object.values(DATA_SOURCES)));
   const firstDefault = sources.findIndex(({ isDefault }) => isDefault === true);
-  for (const [index, { type, isDefault, secureJsonData = {} }] of sources.entries()) {
+  for (const [index, { type, uid, isDefault, secureJsonData = {} }] of sources.entries()) {
     yield* at([...path, index, "type"], !type && "is required: it is the ID of the data source's plugin");
     yield* at([...path, index, "isDefault"], isDefault === true && index > firstDefault && "can be true only once");
+    const isOurs = typeof uid === "string" && Object.hasOwn(DATA_SOURCES, uid);
+    yield* at([...path, index, "uid"], isOurs && "is taken by one of the platform's data sources. Choose another");
     const isBlock = isRecord(secureJsonData) || isLifted(secureJsonData);
     yield* at([...path, index, "secureJsonData"], !isBlock && "must be a block of `name: value` lines");
   }

@@ -5,8 +5,7 @@ import { helmValues, resourceOverrides } from "./common";
 const trim = (value: string) => value.trim();
 
 /** A password that was pasted with its line's end could never be typed into a login. */
-const password = () =>
-  secret(text({ pattern: /^[^\r\n]{8,}$/, expected: "at least 8 characters, on one line" })).optional();
+const password = () => secret(text({ pattern: /^[^\r\n]+$/, expected: "one line of text" })).optional();
 
 export const monitoring = section("Monitoring", {
   enabled: flag().default(true).describe("Runs the monitoring stack. Turning it off keeps its CRDs and their objects."),

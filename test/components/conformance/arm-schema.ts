@@ -19,6 +19,7 @@ type SchemaFile = Record<string, Record<string, Schema> | undefined> & { id: str
 const AKS = "2025-09-01/Microsoft.ContainerService.Aks.json";
 const IDENTITY = "2023-01-31/Microsoft.ManagedIdentity.json";
 const STORAGE = "2024-01-01/Microsoft.Storage.json";
+const PRIVATE_DNS = "2024-06-01/Microsoft.Network.privateDns.json";
 const INSIGHTS = "2022-06-01/Microsoft.Insights.json";
 
 /** By type: its schema file, its definition there, the input that is its name, and the inputs that go in its URL. */
@@ -56,6 +57,13 @@ const TYPES: Record<string, [file: string, definition: string, name: string, ...
     "dataCollectionRuleAssociations",
     "associationName",
     "resourceUri",
+  ],
+  "privatedns:PrivateZone": [PRIVATE_DNS, "privateDnsZones", "privateZoneName"],
+  "privatedns:VirtualNetworkLink": [
+    PRIVATE_DNS,
+    "privateDnsZones_virtualNetworkLinks",
+    "virtualNetworkLinkName",
+    "privateZoneName",
   ],
   "storage:StorageAccount": [STORAGE, "storageAccounts", "accountName"],
   "storage:BlobContainer": [STORAGE, "storageAccounts_blobServices_containers", "containerName", "accountName"],

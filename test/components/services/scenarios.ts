@@ -2,6 +2,7 @@
 // against the charts' schemas and defaults, rendered by Helm and offered to the API server.
 import { settingsOfStack, SUBSCRIPTION } from "../../planning";
 import { LOGGING_SCENARIOS } from "./logging/fixtures";
+import { WITH_CREDENTIALS } from "./monitoring/fixtures";
 
 export const MIRROR = "example.azurecr.io/mirror";
 export const MARKER_SECRET = "marker-5ecre7";
@@ -45,5 +46,6 @@ export const SCENARIOS: Record<string, object> = {
   prod: settingsOfStack("prod"),
   "every base option": EVERY_BASE_OPTION,
   ...LOGGING_SCENARIOS,
+  "every monitoring option": WITH_CREDENTIALS,
   "no monitoring or logging": { monitoring: { enabled: false }, logging: { enabled: false } },
 };

@@ -40,7 +40,9 @@ export function isRecord(value: unknown): value is Properties {
 
 /** The value at a dotted path. */
 export function at(value: unknown, path: string): unknown {
-  return path.split(".").reduce((parent, key) => (isRecord(parent) ? parent[key] : undefined), value);
+  return path
+    .split(".")
+    .reduce((parent, key) => (typeof parent === "object" ? (parent as Properties | null)?.[key] : undefined), value);
 }
 
 export function textAt(value: unknown, path: string): string | undefined {

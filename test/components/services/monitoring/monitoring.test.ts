@@ -4,18 +4,20 @@ import { planStack } from "../../../../cli/plan/plan-stack";
 import { prerequisites } from "../../../../cli/plan/prerequisites";
 import { planReport } from "../../../../cli/plan/report";
 import { printable } from "../../../../cli/plan/resource";
+import { mergeValues } from "../../../../components/services/values";
 import { azureId, input, type Plan, plan, read, settingsOfStack, STACKS, stackText } from "../../../planning";
+import { planned } from "../planned";
 import { CREDENTIAL, services, WITH_CREDENTIALS, WITH_DOMAIN, WORKSPACE } from "./fixtures";
 
-const release = (planned: Plan, name: string) => planned.one("Release", new RegExp(`^platform-${name}$`));
+const release = (stack: Plan, name: string) => stack.one("Release", new RegExp(`^platform-${name}$`));
 const RELEASES = ["kube-prometheus-stack", "thanos", "grafana"];
 
-function ruleGroups(planned: Plan): string[] {
-  return (input(planned.one("PrometheusRule"), "spec.groups") as { name: string }[]).map(({ name }) => name);
+function ruleGroups(stack: Plan): string[] {
+  return (input(stack.one("PrometheusRule"), "spec.groups") as { name: string }[]).map(({ name }) => name);
 }
 
-function dataSources(planned: Plan): string[] {
-  const files = input(release(planned, "grafana"), "values.datasources") as Record<
+function dataSources(stack: Plan): string[] {
+  const files = input(release(stack, "grafana"), "values.datasources") as Record<
     string,
     { datasources: { name: string }[] }
   >;
@@ -60,12 +62,12 @@ describe("monitoring", () => {
   });
 
   it("models each stack's first deployment at 11.5 minutes or less", async () => {
-    for (const planned of [minimal, full]) {
-      assert.ok(modelDeployment(planned.resources).minutes <= 11.5);
+    for (const stack of [minimal, full]) {
+      assert.ok(modelDeployment(stack.resources).minutes <= 11.5);
     }
-    for (const stack of STACKS) {
-      const { minutes } = modelDeployment((await plan(settingsOfStack(stack))).resources);
-      assert.ok(minutes > 10 && minutes <= 11.5, `${stack}: ${minutes}`);
+    for (const name of STACKS) {
+      const { minutes } = modelDeployment((await plan(settingsOfStack(name))).resources);
+      assert.ok(minutes > 10 && minutes <= 11.5, `${name}: ${minutes}`);
     }
   });
 
@@ -104,6 +106,28 @@ describe("monitoring", () => {
     assert.doesNotMatch(JSON.stringify(printable(report)), CREDENTIAL);
   });
 
+  it("makes the same resources when all text in its free-form blocks is secret", async () => {
+    const encrypt = (given: object): unknown =>
+      JSON.parse(JSON.stringify(given), (_key, value: unknown) =>
+        typeof value === "string" ? { secure: value } : value,
+      );
+    const { alertmanager, grafana, prometheus } = WITH_CREDENTIALS.coreServicesConfig;
+    const { receivers, routes, timeIntervals } = alertmanager;
+    const encrypted = mergeValues(
+      WITH_CREDENTIALS,
+      services({
+        alertmanager: encrypt({ receivers, routes, timeIntervals }),
+        grafana: encrypt({ additionalDataSources: grafana.additionalDataSources }),
+        prometheus: encrypt(prometheus),
+      }),
+    );
+    const contents = async (settings: object) => {
+      const { releases, objects } = await planned(settings);
+      return [releases.toSorted((a, b) => a.name.localeCompare(b.name)), objects.length];
+    };
+    assert.deepEqual(await contents(encrypted), await contents(WITH_CREDENTIALS));
+  });
+
   it("gives Grafana one role, on the workspace, however many uses that has", async () => {
     const shared = await plan({
       containerInsights: { enabled: true, workspaceId: WORKSPACE.toUpperCase() },
@@ -135,7 +159,7 @@ describe("monitoring", () => {
   });
 
   it("turns downsampling off for a retention that the compactor would refuse with it", async () => {
-    const args = (planned: Plan) => input(release(planned, "thanos"), "values.compact.extraArgs");
+    const args = (stack: Plan) => input(release(stack, "thanos"), "values.compact.extraArgs");
     const keep = (days: number) => ["raw", "5m", "1h"].map((it) => `--retention.resolution-${it}=${days}d`);
     assert.deepEqual(args(minimal), keep(28));
     assert.deepEqual(args(await plan(services({ thanos: { retentionDays: 9 } }))), [
@@ -145,7 +169,7 @@ describe("monitoring", () => {
   });
 
   it("lays each service's values over its own part of the chart", async () => {
-    const planned = await plan(
+    const stack = await plan(
       services({
         prometheus: { values: { prometheus: { prometheusSpec: { retention: "7d" } } } },
         alertmanager: { values: { alertmanagerSpec: { retention: "48h" } } },
@@ -158,9 +182,9 @@ describe("monitoring", () => {
       "kube-state-metrics.replicas",
       "prometheus.prometheusSpec.replicas",
     ];
-    const stack = release(planned, "kube-prometheus-stack");
+    const chart = release(stack, "kube-prometheus-stack");
     assert.deepEqual(
-      paths.map((path) => input(stack, `values.${path}`)),
+      paths.map((path) => input(chart, `values.${path}`)),
       ["7d", "48h", 2, 3],
     );
   });
@@ -170,13 +194,13 @@ describe("monitoring", () => {
     const dnsZoneId = azureId("Microsoft.Network/privateDnsZones/privatelink.blob.core.windows.net");
 
     it("closes the public endpoint behind private ones, which share one zone", async () => {
-      const planned = await plan({ storage: { privateEndpoint: true } });
-      const account = planned.one("StorageAccount", /thanos/);
+      const stack = await plan({ storage: { privateEndpoint: true } });
+      const account = stack.one("StorageAccount", /thanos/);
       assert.equal(input(account, "publicNetworkAccess"), "Disabled");
       assert.deepEqual(input(account, "networkRuleSet.virtualNetworkRules"), []);
-      assert.equal(planned.all("PrivateEndpoint").length, 2);
-      assert.ok(planned.waitsFor(release(planned, "thanos"), planned.one("PrivateDnsZoneGroup", /thanos/)));
-      assert.ok(planned.waitsFor(release(planned, "loki"), planned.one("VirtualNetworkLink")));
+      assert.equal(stack.all("PrivateEndpoint").length, 2);
+      assert.ok(stack.waitsFor(release(stack, "thanos"), stack.one("PrivateDnsZoneGroup", /thanos/)));
+      assert.ok(stack.waitsFor(release(stack, "loki"), stack.one("VirtualNetworkLink")));
     });
 
     it("asks of an existing subnet what its route needs", () => {

@@ -27,6 +27,8 @@ describe("monitoring settings", () => {
     ["an unquoted null receiver", route({ receiver: null }), "routes.0.receiver", /in quotes/],
     ["a route's key in camel case", route({ groupBy: ["a"] }), "routes.0.groupBy", /nearest is group_by/],
     ["a time with no unit", route({ group_wait: 30 }), "routes.0.group_wait", /unit/],
+    ["a repeat of no time", route({ repeat_interval: "0s" }), "routes.0.repeat_interval", /more than zero/],
+    ["a second null receiver", { receivers: [{ name: "null" }] }, "receivers.0.name", /taken/],
     ["a matcher with no operator", route({ matchers: ["critical"] }), "routes.0.matchers.0", /operator/],
     ["a matcher written as a block", route({ matchers: [{ a: "b" }] }), "routes.0.matchers.0", /operator/],
     ["matchers that are no list", route({ matchers: "a=b" }), "routes.0.matchers", /list/],
@@ -74,6 +76,7 @@ describe("monitoring settings", () => {
   });
   refuses("grafana", [
     ["a data source with one of our names", sources({ name: "Loki" }), "additionalDataSources.0.name", /taken/],
+    ["a data source with one of our IDs", sources({ uid: "loki" }), "additionalDataSources.0.uid", /taken/],
     ["a data source with no type", sources({ type: "" }), "additionalDataSources.0.type", /required/],
     ["two defaults", sources({ isDefault: true }, { isDefault: true }), "additionalDataSources.1.isDefault", /once/],
     ["two plugins in one item", { additionalPlugins: ["a,b"] }, "additionalPlugins.0", /plugin's ID/],
