@@ -22,7 +22,6 @@ export interface ObjectOptions extends pulumi.CustomResourceOptions {
 /** An object of any kind. One class serves them all, since each of the SDK's own would add to the time to load. */
 export class KubernetesObject extends pulumi.CustomResource {
   declare readonly status: pulumi.Output<unknown>;
-  declare readonly metadata: pulumi.Output<{ resourceVersion?: string }>;
   /** Of a Secret or a ConfigMap. */
   declare readonly data: pulumi.Output<Record<string, string> | undefined>;
   /** Its identity in Kubernetes, as plain text. */

@@ -1,5 +1,6 @@
 // What the two aggregators' charts have in common.
 import type * as pulumi from "@pulumi/pulumi";
+import { RandomId } from "@pulumi/random";
 import type { WorkloadIdentity } from "../../identity/workload-identity";
 import type { RoleArgs } from "../../settings/args.gen";
 import type { ServiceContext } from "../context";
@@ -31,21 +32,13 @@ export function createAggregator(context: ServiceContext, namespace: Namespace, 
   const { name, replicas, size } = aggregatorWorkload(settings);
   const identity = createServiceIdentity(context, name, { namespace: namespace.ref.name, roles: spec.roles });
   const secretNames = Object.keys(spec.secretEnv);
-  const secret =
-    secretNames.length > 0
-      ? createObject(context, {
-          apiVersion: "v1",
-          kind: "Secret",
-          metadata: { name: `${name}-env`, namespace },
-          stringData: spec.secretEnv,
-        })
-      : undefined;
+  const stored = secretNames.length > 0 ? storeSecrets(context, namespace, `${name}-env`, spec.secretEnv) : undefined;
 
   createRelease(context, {
     chart: spec.chart,
     name,
     namespace,
-    needs: [context.monitorCrds, identity, secret],
+    needs: [context.monitorCrds, identity, stored?.secret],
     userValues: spec.userValues,
     values: {
       fullnameOverride: name,
@@ -59,12 +52,14 @@ export function createAggregator(context: ServiceContext, namespace: Namespace, 
       podLabels: identity.podLabels,
       podAnnotations: {
         ...(spec.printsRecords && { "fluentbit.io/exclude": "true" }),
-        // Pods read a Secret only when they start.
-        ...(secret && { "checksum/secret-env": secret.metadata.resourceVersion }),
+        ...(stored && { "checksum/secret-env": stored.revision }),
       },
       env: [
         ...Object.entries(spec.env).map(([key, value]) => ({ name: key, value })),
-        ...secretNames.map((key) => ({ name: key, valueFrom: { secretKeyRef: { name: secret?.ref.name, key } } })),
+        ...secretNames.map((key) => ({
+          name: key,
+          valueFrom: { secretKeyRef: { name: stored?.secret.ref.name, key } },
+        })),
       ],
       // Room for the full buffers of our outputs, and for those of the user.
       persistence: { enabled: true, storageClass: BUFFER_STORAGE_CLASS, size: "64Gi" },
@@ -74,4 +69,16 @@ export function createAggregator(context: ServiceContext, namespace: Namespace, 
     },
   });
   return identity;
+}
+
+/** Pods read a Secret only when they start. The revision changes with its contents and, unlike a hash, hides them. */
+function storeSecrets(context: ServiceContext, namespace: Namespace, name: string, values: Aggregator["secretEnv"]) {
+  const metadata = { name, namespace };
+  const revision = new RandomId(
+    `${context.name}-${name}`,
+    { byteLength: 8, keepers: values },
+    { parent: context.parent, additionalSecretOutputs: ["keepers"] },
+  );
+  const secret = createObject(context, { apiVersion: "v1", kind: "Secret", metadata, stringData: values });
+  return { secret, revision: revision.hex };
 }

@@ -69,6 +69,7 @@ function podsOf(settings: PlatformSettings, part: LokiPart) {
 
 function lokiConfig(settings: PlatformSettings, store: BlobStore) {
   const { retentionDays = 30 } = settings.coreServicesConfig.loki;
+  const writers = lokiWorkload(settings, "write");
   const isPublicCloud = cloudOf(settings.location).providerEnvironment === "public";
   return {
     image: { registry: imageOf(settings, "docker.io/grafana/loki").registry },
@@ -76,7 +77,9 @@ function lokiConfig(settings: PlatformSettings, store: BlobStore) {
     auth_enabled: false,
     server: { log_level: logLevelOf(settings) },
     analytics: { reporting_enabled: false },
-    commonConfig: { replication_factor: lokiWorkload(settings, "write").replicas },
+    commonConfig: { replication_factor: writers.replicas },
+    // Loki's own 4 GB would have a restarted writer run out of memory each time it replays its log.
+    ingester: { wal: { replay_memory_ceiling: `${Math.ceil(writers.size.memory / 2)}MB` } },
     storage: {
       type: "azure",
       bucketNames: { chunks: store.containerName },

@@ -10,7 +10,7 @@ export const LOG_SIZES = {
   fluentd: { default: size(200, 512) },
   fluentBitAggregator: { default: size(100, 384) },
   loki: {
-    write_default: size(100, 1024),
+    write_default: size(100, 768),
     read_default: size(50, 512),
     backend_default: size(50, 384),
     gateway_default: size(10, 64),

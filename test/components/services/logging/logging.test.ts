@@ -135,10 +135,11 @@ describe("the log pipeline", () => {
   });
 
   it("gives Loki its retention, sizes and cloud", async () => {
-    const loki = { retentionDays: 7, resourceOverrides: { read_default: { memory: 700 } } };
+    const loki = { retentionDays: 7, resourceOverrides: { write_default: { memory: 700 } } };
     const planned = await plan({ location: "usgovvirginia", coreServicesConfig: { loki } });
     assert.equal(valueOf(planned, "loki", "loki.limits_config.retention_period"), "168h");
-    assert.equal(valueOf(planned, "loki", "read.resources.limits.memory"), "700Mi");
+    assert.equal(valueOf(planned, "loki", "write.resources.limits.memory"), "700Mi");
+    assert.equal(valueOf(planned, "loki", "loki.ingester.wal.replay_memory_ceiling"), "350MB");
     assert.equal(valueOf(planned, "loki", "loki.storage.azure.environment"), "AzureUSGovernment");
   });
 });
