@@ -68,7 +68,13 @@ export function createNamespace(
   name: string,
   level: PodSecurityLevel,
   labels: Record<string, string> = {},
+  opts: ObjectOptions = {},
 ): Namespace {
   const metadata = { name, labels: { "pod-security.kubernetes.io/enforce": level, ...labels } };
-  return createObject(context, { apiVersion: "v1", kind: "Namespace", metadata });
+  return createObject(context, { apiVersion: "v1", kind: "Namespace", metadata }, [], opts);
+}
+
+/** A namespace whose pods keep data on volumes. Deleting it would delete their claims, so it is protected. */
+export function createDataNamespace(context: ServiceContext, name: string, level: PodSecurityLevel): Namespace {
+  return createNamespace(context, name, level, {}, { protect: context.settings.deletionProtection });
 }

@@ -1,7 +1,7 @@
 import { type IdentityOutput, identityOutput } from "../../identity/identity";
 import type { ServiceContext } from "../context";
 import { closeNamespace } from "../network-policy";
-import { createNamespace } from "../objects";
+import { createDataNamespace } from "../objects";
 import { createCollector } from "./collector";
 import { LOGGING_NAMESPACE, lokiUrl } from "./destinations";
 import { createFluentBitAggregator } from "./fluent-bit";
@@ -20,7 +20,7 @@ export function createLogging(context: ServiceContext): LoggingOutputs {
   const { settings } = context;
   if (!settings.logging.enabled) return {};
   // The collector mounts the node's log folder.
-  const namespace = createNamespace(context, LOGGING_NAMESPACE, "privileged");
+  const namespace = createDataNamespace(context, LOGGING_NAMESPACE, "privileged");
   closeNamespace(context, namespace);
   createCollector(context, namespace);
   if (lokiUrl(settings)) createLoki(context, namespace);

@@ -10,7 +10,7 @@ import { createLogin, expose, type IngressClass } from "../hosts";
 import { lokiUrl } from "../logging/destinations";
 import { MONITORING_NAMESPACE } from "../monitors";
 import { closeNamespace } from "../network-policy";
-import { createNamespace, createObject, type KubernetesObject, type Namespace } from "../objects";
+import { createDataNamespace, createObject, type KubernetesObject, type Namespace } from "../objects";
 import { createRelease } from "../release";
 import { ruleGroups, type Watched } from "./alert-rules";
 import { dashboardFiles } from "./dashboards";
@@ -62,7 +62,7 @@ export function createMonitoring(context: ServiceContext, inputs: MonitoringInpu
 
   const { ingress } = inputs;
   // The node exporter reads the host's files and uses its network.
-  const namespace = createNamespace(context, MONITORING_NAMESPACE, "privileged");
+  const namespace = createDataNamespace(context, MONITORING_NAMESPACE, "privileged");
   // Without this, any pod could go round the login.
   const webPorts = [...new Set(Object.values(WEB).map(({ podPort }) => podPort))];
   closeNamespace(context, namespace, [{ from: [ingress.namespace], ports: webPorts }, { ports: [WEBHOOK_PORT] }]);
