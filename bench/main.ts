@@ -3,6 +3,7 @@ import { randomInt } from "node:crypto";
 import { table } from "../cli/table";
 import { ensureBuilt } from "../scripts/build.js";
 import { benchAudit } from "./audit";
+import { benchDiff } from "./diff";
 import { benchFolder, type Benchmark, type Row, timeNode } from "./measure";
 import { benchMigrate } from "./migrate";
 import { benchPlan } from "./plan";
@@ -10,6 +11,7 @@ import { benchValidateCluster } from "./validate-cluster";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   plan: benchPlan,
+  diff: benchDiff,
   audit: benchAudit,
   migrate: benchMigrate,
   "validate-cluster": benchValidateCluster,

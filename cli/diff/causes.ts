@@ -1,9 +1,11 @@
 // Which settings cause which changes. With several changed, each is taken back by itself and the stack planned again,
 // so no table of settings and their effects has to be kept true.
+import { clusterSchema } from "../../components/settings/cluster";
 import { formatPath, type Path, SettingsError, valueAt } from "../../components/settings/problems";
+import { shapeAt } from "../../components/settings/shape";
 import { planSettings } from "../plan/plan-stack";
 import { asArguments } from "../plan/settings-data";
-import type { Change, Side } from "./change";
+import { type Change, quoted, type Side } from "./change";
 import type { Judged } from "./judge";
 import { predict, type Step } from "./steps";
 import { differences, settingPath, touches, withValueAt } from "./values";
@@ -84,16 +86,24 @@ function couldCause(path: Path, { group }: Change): boolean {
   return group === undefined || path[0] !== "nodeGroups" || (path[1] ?? group) === group;
 }
 
-export async function withCauses(
-  judged: readonly Judged[],
-  before: Side,
-  after: Side,
-  stack: string,
-): Promise<Change[]> {
-  const changed = judged.length > 0 ? changedSettings(before, after) : [];
+/**
+ * A service's setting can be woven into a value that neither plan knows, such as a host name made from an address. The
+ * change matrix shows that none of the cluster's or a group's is.
+ */
+function unseenWarnings(silent: readonly Path[]): string[] {
+  const unseen = silent.filter((path) => path[0] !== "nodeGroups" && !shapeAt(clusterSchema, path)).map(formatPath);
+  if (unseen.length === 0) return [];
+  return [
+    `No effect of ${quoted(unseen)} can be seen offline. If a value is built from it and from something that Azure assigns, only \`pulumi preview\` shows the change.`,
+  ];
+}
+
+export async function findCauses(judged: readonly Judged[], before: Side, after: Side, stack: string) {
+  const changed = changedSettings(before, after);
   const samePackage = !before.saved && !after.saved;
-  const trials = changed.length > (samePackage ? 1 : 0) ? await runTrials(before, after, changed, stack) : [];
-  return judged.map((it) => {
+  const isInDoubt = judged.length > 0 && changed.length > (samePackage ? 1 : 0);
+  const trials = isInDoubt ? await runTrials(before, after, changed, stack) : [];
+  const changes = judged.map((it): Change => {
     const proven = trials.flatMap((trial) => (explains(trial, it) ? trial.settings : []));
     // When either of two settings would cause it, taking one back shows nothing.
     const causes = proven.length === 0 && samePackage ? changed : proven;
@@ -105,4 +115,7 @@ export async function withCauses(
         .sort(),
     };
   });
+  const silent =
+    judged.length === 0 ? changed : trials.flatMap(({ settings, steps }) => (steps?.size === 0 ? settings : []));
+  return { changes, warnings: unseenWarnings(silent) };
 }

@@ -1,5 +1,6 @@
 // What a change to the cluster itself, or to who may reach it, does.
 import { contains, toRange } from "../../catalog/cidr";
+import { valueAt } from "../../components/settings/problems";
 import { blocked, changedInputs, type Context, listInput, NEW_CLUSTER, quoted, type Verdict } from "./change";
 import { CLUSTER, ROLE } from "./kinds";
 import { changes, type Step } from "./steps";
@@ -20,7 +21,7 @@ export function bootstrapVerdict(step: Step): Verdict | undefined {
   if (!hasBootstrapPool(resource) || !changes(step, "agentPoolProfiles")) return undefined;
   if (hasBootstrapPool(old)) {
     const why =
-      "Azure cannot change the size, subnet or FIPS mode of the bootstrap pool, and the update would fail half-way.";
+      "The bootstrap pool's size, subnet and FIPS mode are fixed. Azure refuses to rebuild that pool in a cluster update.";
     return blocked(
       why,
       `undo this. To be rid of that pool, retire it. For another subnet, build a second cluster.`,
@@ -46,7 +47,7 @@ function accessWarnings(step: Step): string[] {
     ...["fileCSIDriver", "blobCSIDriver"].map(
       (driver) =>
         changes(step, `storageProfile.${driver}`) &&
-        JSON.stringify(step.old?.inputs.storageProfile).includes(`"${driver}":{"enabled":true`) &&
+        valueAt(step.old?.inputs, ["storageProfile", driver, "enabled"]) === true &&
         `Pods can no longer mount the volumes of \`${driver}\`. The data stays in Azure.`,
     ),
   ].filter((warning) => warning !== false);
@@ -60,7 +61,7 @@ export function judgeClusterUpdate(step: Step, context: Context): Verdict {
     ? judgeControlPlaneUpgrade(step, context)
     : {
         impact: "update",
-        reason: `The cluster's ${changedInputs(step)} change in place. Pods keep running.${retirement}`,
+        reason: `Changed in place: ${changedInputs(step)}. Pods keep running.${retirement}`,
       };
   return { ...verdict, warnings: [...(verdict.warnings ?? []), ...accessWarnings(step)] };
 }

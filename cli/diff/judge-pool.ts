@@ -139,7 +139,7 @@ export function judgePool(step: Step, context: Context): Verdict {
   );
   return {
     impact: "update",
-    reason: [`The pool's ${changedInputs(step)} change in place.`, ...effectsInPlace(step, old, pool)].join(" "),
+    reason: [`Changed in place: ${changedInputs(step)}.`, ...effectsInPlace(step, old, pool)].join(" "),
     warnings: isRepurposed ? localDataWarnings(old, "to its pods when the disks are put to another use") : [],
   };
 }

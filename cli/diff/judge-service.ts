@@ -1,7 +1,7 @@
 // What a change does to a service, or to any other resource that holds no data.
-import { valueAt } from "../../components/settings/problems";
 import { changedInputs, type Context, textInput, type Verdict } from "./change";
 import { kindOf, NAMESPACE, RELEASE } from "./kinds";
+import { claimsVolume } from "./losses";
 import { changes, type Step } from "./steps";
 
 const RESTARTS = "Its pods restart, a few at a time, if their template changes.";
@@ -30,26 +30,41 @@ const DELETIONS: Partial<Record<string, string>> = {
   UserAssignedIdentity: "Pods that use the identity can no longer sign in to Azure.",
 };
 
+const DAYS_IN: Partial<Record<string, number>> = { h: 1 / 24, w: 7, y: 365 };
+
+/** Each retention period in a lifecycle policy or a chart's values, in days, by its key. */
+function retentionsOf(resource: Step["old"]): Map<string, number> {
+  const found = JSON.stringify(resource?.inputs ?? {}).matchAll(
+    /(retention[\w.-]*|daysAfter\w+)["=:]+(\d+)([hdwy]?)\b/g,
+  );
+  return new Map([...found].map(([, key = "", amount, unit = ""]) => [key, Number(amount) * (DAYS_IN[unit] ?? 1)]));
+}
+
 function retentionWarnings({ old, resource }: Step): string[] {
-  if (kindOf(resource) !== "ManagementPolicy") return [];
-  const path = [
-    "policy",
-    "rules",
-    0,
-    "definition",
-    "actions",
-    "baseBlob",
-    "delete",
-    "daysAfterModificationGreaterThan",
-  ];
-  const [before, days] = [old, resource].map((it) => Number(valueAt(it?.inputs, path) ?? Infinity));
-  if (days === undefined || before === undefined || days >= before) return [];
-  return [`\`${resource.name}\` will delete the stored data that is more than ${days} days old.`];
+  const before = retentionsOf(old);
+  return [...retentionsOf(resource)].flatMap(([key, days]) =>
+    days > 0 && days < (before.get(key) || Infinity)
+      ? [`\`${resource.name}\` will delete the stored data that is more than ${Math.round(days)} days old.`]
+      : [],
+  );
+}
+
+function volumeWarnings({ action, resource, properties }: Step): string[] {
+  if (resource.type !== RELEASE || !claimsVolume(resource)) return [];
+  if (action === "delete") return [`What \`${resource.name}\` holds on its own volumes, such as buffers, is lost.`];
+  const changesClaim = properties.some((path) =>
+    path.some((key) => /^(persistence|volumeClaimTemplates?)$/.test(String(key))),
+  );
+  return changesClaim
+    ? [
+        `The volume claims of \`${resource.name}\` change. Existing volumes do not follow, and Kubernetes refuses the change in a StatefulSet that Helm manages. Delete that with \`--cascade=orphan\` first.`,
+      ]
+    : [];
 }
 
 function describeUpdate(step: Step): string {
   if (step.resource.type !== RELEASE) {
-    return `Its ${changedInputs(step)} change in place. ${UPDATES[kindOf(step.resource)] ?? "No pod restarts."}`;
+    return `Changed in place: ${changedInputs(step)}. ${UPDATES[kindOf(step.resource)] ?? "No pod restarts."}`;
   }
   const [from, to] = [step.old, step.resource].map((it) => textInput(it, "version") ?? "");
   const what = changes(step, "version")
@@ -63,28 +78,32 @@ export function judgeService(step: Step, { steps }: Context): Verdict {
   const kind = kindOf(resource);
   switch (action) {
     case "create": {
+      if (resource.type === RELEASE) return { impact: "create", reason: "Helm installs the release." };
       const isForNewAccount = steps.some(
         (it) => it.action === "create" && resource.dependsOn.includes(it.resource.urn),
       );
-      const reason = resource.type === RELEASE ? "Helm installs the release." : "Nothing that runs is affected.";
-      return { impact: "create", reason, warnings: isForNewAccount ? [] : retentionWarnings(step) };
+      const warnings = kind === "ManagementPolicy" && !isForNewAccount ? retentionWarnings(step) : [];
+      return { impact: "create", reason: "Nothing that runs is affected.", warnings };
     }
     case "update":
-      return { impact: "update", reason: describeUpdate(step), warnings: retentionWarnings(step) };
+      return {
+        impact: "update",
+        reason: describeUpdate(step),
+        warnings: [...retentionWarnings(step), ...volumeWarnings(step)],
+      };
     case "replace": {
       const effect = REPLACEMENTS[kind] ?? "What it serves is missing in between.";
-      const reason = `It is replaced, as its ${changedInputs(step)} cannot change in place. ${effect}`;
-      return { impact: resource.type === NAMESPACE ? "delete" : "update", reason };
+      return {
+        impact: "update",
+        reason: `It is replaced, since ${changedInputs(step)} cannot change in place. ${effect}`,
+      };
     }
     case "delete": {
       if (resource.retainOnDelete)
         return { impact: "delete", reason: "Pulumi stops managing it, and leaves it in place." };
       const reason = DELETIONS[kind] ?? "It is deleted. It holds no data.";
-      return {
-        impact: "delete",
-        reason,
-        warnings: resource.type === NAMESPACE ? [`\`${resource.name}\`: ${reason}`] : [],
-      };
+      const warnings = resource.type === NAMESPACE ? [`\`${resource.name}\`: ${reason}`] : volumeWarnings(step);
+      return { impact: "delete", reason, warnings };
     }
   }
 }

@@ -16,20 +16,24 @@ const DATA: Partial<Record<string, string>> = {
   CustomResourceDefinition: "the definition, and every object of its kind in the cluster",
 };
 
-/** Whether a chart's values, or an object's spec, ask for a persistent volume. */
-function claimsVolume(value: unknown): boolean {
-  if (Array.isArray(value)) return value.some(claimsVolume);
+function namesStorageClass(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some(namesStorageClass);
   if (!isRecord(value) || value.enabled === false) return false;
-  return Object.entries(value).some(
-    ([key, item]) => /^(storageClass(Name)?|volumeClaimTemplates?)$/.test(key) || claimsVolume(item),
+  return (
+    typeof (value.storageClass ?? value.storageClassName) === "string" || Object.values(value).some(namesStorageClass)
   );
+}
+
+/** Whether a chart's values, or an object's spec, ask for a persistent volume. */
+export function claimsVolume({ inputs }: PlannedResource): boolean {
+  return namesStorageClass(revealed(inputs));
 }
 
 function holdsVolumes(namespace: PlannedResource, { resources }: Side): boolean {
   const name = textInput(namespace, "metadata", "name");
   return resources.some((it) => {
     const home = it.type === RELEASE ? textInput(it, "namespace") : textInput(it, "metadata", "namespace");
-    return home === name && claimsVolume(revealed(it.inputs));
+    return home === name && claimsVolume(it);
   });
 }
 

@@ -9,8 +9,8 @@ import { NOTHING_CHANGED, rotationNote, type Row, rowsOf, tally } from "./rows";
 /** A workflow finds its earlier comment by this first line. */
 export const MARKER = "<!-- aks-platform diff -->";
 
-/** GitHub takes 65,536 characters. The rest is room for what a workflow adds. */
-export const MAX_COMMENT_BYTES = 60_000;
+/** GitHub takes 65,536 characters. The rest is room for the heading, and for what a workflow adds. */
+const MAX_STACKS_BYTES = 60_000;
 
 const MAX_PATHS = 5;
 
@@ -62,28 +62,32 @@ function headline(diffs: readonly StackDiff[]): string {
   return deletes ? "nothing is blocked, but something is deleted" : "nothing is blocked";
 }
 
-function render(diffs: readonly StackDiff[], limit: number, stackLimit: number): string {
-  const left = diffs.length - stackLimit;
-  const blocks = [
-    [MARKER, `## AKS changes: ${headline(diffs)}`],
-    diffs.length === 0 ? [NOTHING_CHANGED] : [],
-    ...diffs.slice(0, stackLimit).flatMap((diff) => stackBlocks(diff, limit)),
-    left > 0 ? [`And ${count(left, "more stack")}.`] : [],
-    limit === Infinity ? [] : ["This comment is shortened to fit. Run `aks-platform diff` for all of it."],
-  ];
-  return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
+const paragraphs = (blocks: readonly string[][]) =>
+  blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
+
+/** As many stacks as fit, each with at most `limit` rows, errors and warnings. */
+function sections(diffs: readonly StackDiff[], limit: number): string[] {
+  const fitting: string[] = [];
+  let bytes = 0;
+  for (const diff of diffs) {
+    const section = paragraphs(stackBlocks(diff, limit));
+    bytes += Buffer.byteLength(`${section}\n\n`);
+    if (bytes > MAX_STACKS_BYTES) break;
+    fitting.push(section);
+  }
+  return fitting;
 }
 
 /** Too long a comment loses its mildest rows first, then its pictures, and then its last stacks. */
 export function formatMarkdown(diffs: readonly StackDiff[]): string {
   const failedFirst = diffs.toSorted((a, b) => Number(a.ok) - Number(b.ok));
-  const fits = (text: string) => Buffer.byteLength(text) <= MAX_COMMENT_BYTES;
-  for (const limit of [Infinity, 100, 50, 20, 10, 5, 2]) {
-    const text = render(failedFirst, limit, diffs.length);
-    if (fits(text)) return text;
-  }
-  for (let stacks = diffs.length; ; stacks = Math.floor(stacks * 0.75)) {
-    const text = render(failedFirst, 1, stacks);
-    if (fits(text)) return text;
-  }
+  const limit = [Infinity, 50, 20, 10, 5, 2].find((it) => sections(failedFirst, it).length === diffs.length) ?? 1;
+  const shown = sections(failedFirst, limit);
+  return paragraphs([
+    [MARKER, `## AKS changes: ${headline(diffs)}`],
+    diffs.length === 0 ? [NOTHING_CHANGED] : [],
+    ...shown.map((section) => [section]),
+    shown.length < diffs.length ? [`And ${count(diffs.length - shown.length, "more stack")}.`] : [],
+    limit === Infinity ? [] : ["This comment is shortened to fit. Run `aks-platform diff` for all of it."],
+  ]);
 }

@@ -1,6 +1,6 @@
 import { CannotRun } from "../outcome";
 import { stackNameOf } from "../plan/plan-stack";
-import { withCauses } from "./causes";
+import { findCauses } from "./causes";
 import type { Change, Needs, Side } from "./change";
 import { judge } from "./judge";
 import { needsOf, poolsOf } from "./pools";
@@ -23,13 +23,13 @@ export interface StackDiff {
 
 export async function compareSides(before: Side, after: Side, stack: string, today: string) {
   const { judged, warnings } = judge(before, after, today);
-  const changes = await withCauses(judged, before, after, stack);
+  const { changes, warnings: doubts } = await findCauses(judged, before, after, stack);
   const successors = new Set(changes.flatMap(({ urn, replaces }) => (replaces ? [urn] : [])));
   const pools = poolsOf(after).filter(({ resource }) => successors.has(resource.urn));
   return {
     ok: !changes.some(({ impact }) => impact === "blocked"),
     changes,
-    warnings,
+    warnings: [...warnings, ...doubts],
     needs: pools.length > 0 ? needsOf(pools, after) : undefined,
   };
 }

@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { azureId } from "../../planning";
+import { assertBlocked, diff, diffTexts, of, textOf } from "./diffing";
+
+const OPEN = { deletionProtection: false };
+const RETIRED = { "bootstrapPool.retired": true };
+const MANUAL = { "maintenance.automaticUpgrades": false };
+const HELD = "nodeGroups.workers.kubernetesVersion";
+
+describe("diff, of upgrades", () => {
+  it("rolls every pool, and asks for the bootstrap pool to be retired and automatic upgrades to be off", async () => {
+    const upgrade = await diff({}, { clusterVersion: "1.37" });
+    assert.ok(upgrade.ok);
+    assert.deepEqual(
+      of(upgrade, "AgentPool").map(({ impact }) => impact),
+      Array(4).fill("roll-nodes"),
+    );
+    assert.match(upgrade.warnings.join(), /Retire the bootstrap pool first.*automaticUpgrades: false/);
+    assert.deepEqual((await diff({}, { clusterVersion: "1.37" }, { ...RETIRED, ...MANUAL })).warnings, []);
+  });
+
+  it("leaves a held group alone, and never lets it skip or go back", async () => {
+    const held = await diff({}, { clusterVersion: "1.37", [HELD]: "1.36" }, MANUAL);
+    assert.deepEqual(
+      of(held, "AgentPool").map(({ group }) => group),
+      ["system", "system"],
+    );
+    assertBlocked(await diff({}, { [HELD]: "1.35" }, MANUAL), [HELD], /back from `1.36` to `1.35`/);
+    assert.equal((await diff({ [HELD]: "1.35" }, { clusterVersion: "1.37" }, MANUAL)).ok, false);
+  });
+
+  it("blocks skipping or lowering a minor version, protected or not", async () => {
+    const skip = await diff({ clusterVersion: "1.34" }, { skuTier: "STANDARD" }, OPEN);
+    assertBlocked(skip, ["clusterVersion"], /skip.*Deploy `1.35` first/);
+    assertBlocked(await diff({}, { clusterVersion: "1.35" }), ["clusterVersion"], /cannot downgrade/);
+  });
+});
+
+describe("diff, of what would be lost", () => {
+  it("blocks a replacement when either side is protected, and names only the setting that forces it", async () => {
+    const replaced = { networkPlugin: "azure", "tags.Team": "b" };
+    assertBlocked(await diff({}, { ...replaced, ...OPEN }), ["networkPlugin"], /replaces the cluster/);
+    assertBlocked(await diff(OPEN, replaced), ["networkPlugin"], /replaces the cluster/);
+  });
+
+  it("says loudly what goes once protection has been lifted", async () => {
+    assert.match((await diff({}, OPEN)).warnings.join(), /Protection is lifted from .*ManagedCluster/);
+    for (const result of [await diff({}, { networkPlugin: "azure" }, OPEN), await diffTexts(textOf(OPEN), undefined)]) {
+      assert.deepEqual([result.ok, of(result, "ManagedCluster")[0]?.impact], [true, "delete"]);
+      assert.match(result.warnings.join(), /DESTROYS the cluster/);
+    }
+  });
+
+  it("blocks what Azure would refuse half-way, even with protection off", async () => {
+    const size = "bootstrapPool.vmSize";
+    assertBlocked(await diff({}, { [size]: "Standard_D4s_v4" }, OPEN), [size], /bootstrap pool/);
+    assertBlocked(await diff({}, { subnetCidrBlock: "10.9.0.0/16" }, OPEN), ["subnetCidrBlock"], /subnet/);
+    const [first, second] = ["a", "b"].map((name) => azureId(`Microsoft.Network/virtualNetworks/net/subnets/${name}`));
+    assertBlocked(
+      await diff({ subnetId: first }, { subnetId: second }, { ...OPEN, ...RETIRED }),
+      ["subnetId"],
+      /vnetSubnetID/,
+    );
+  });
+
+  it("lets the bootstrap pool be retired only in a cluster that exists, and never brought back", async () => {
+    assert.match((await diff({}, RETIRED)).changes[0]?.reason ?? "", /az aks nodepool delete/);
+    assertBlocked(await diff(RETIRED, {}), ["bootstrapPool.retired"], /cannot bring back/);
+    assertBlocked(await diffTexts(undefined, textOf(RETIRED)), [], /cannot create a cluster/);
+    assertBlocked(
+      await diff({}, { networkPlugin: "azure" }, { ...OPEN, ...RETIRED }),
+      ["networkPlugin"],
+      /cannot create/,
+    );
+  });
+
+  it("creates a new stack, and blocks the removal of a protected one", async () => {
+    const created = await diffTexts(undefined, textOf({}));
+    assert.deepEqual(
+      [created.ok, created.warnings, [...new Set(created.changes.map(({ impact }) => impact))]],
+      [true, [], ["create"]],
+    );
+    assertBlocked(await diffTexts(textOf({}), undefined), [], /deletes the cluster.*pulumi destroy/);
+  });
+
+  it("warns when access narrows or logs are kept for less time, and not when they widen", async () => {
+    const days = "logging.controlPlane.storageAccount.retentionDays";
+    const wide = { clusterEndpointAccessCidrs: ["203.0.112.0/23"], [days]: 90, "storage.file.enabled": true };
+    assert.match(
+      (await diff(wide, {})).warnings.join(),
+      /203.0.112.0\/23` lose the API server.*fileCSIDriver.*more than 30 days old/,
+    );
+    assert.deepEqual((await diff({}, wide)).warnings, []);
+  });
+});
+
+describe("diff, of causes", () => {
+  const causes = ({ changes }: Awaited<ReturnType<typeof diff>>) => [
+    ...new Set(changes.map(({ type, group, paths }) => `${group ?? type.split(":").at(-1) ?? ""}: ${paths.join()}`)),
+  ];
+
+  it("tells apart settings that change together, even those that cannot change alone", async () => {
+    const spot = { "nodeGroups.workers.spot": true, "nodeGroups.workers.spotMaxPrice": 0.5 };
+    const result = await diff(
+      {},
+      { ...spot, skuTier: "PREMIUM", "maintenance.nodes.duration": 5, apiServerWaitMinutes: 5 },
+    );
+    assert.deepEqual(causes(result), [
+      `workers: ${Object.keys(spot).join()}`,
+      "ManagedCluster: skuTier",
+      "MaintenanceConfiguration: maintenance.nodes.duration",
+    ]);
+  });
+
+  it("keeps groups apart when very many settings change", async () => {
+    const names = Array.from({ length: 12 }, (_, index) => `g${index}`);
+    const groups = (maxCapacity: number) => ({
+      nodeGroups: Object.fromEntries(
+        names.map((name) => [name, { nodeSize: "large", singleGroup: true, maxCapacity }]),
+      ),
+    });
+    assert.deepEqual(
+      causes(await diff(groups(2), groups(3))).sort(),
+      names.map((name) => `${name}: nodeGroups.${name}.maxCapacity`).sort(),
+    );
+  });
+});

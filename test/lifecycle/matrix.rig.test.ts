@@ -1,0 +1,75 @@
+// Every case is deployed, changed, previewed and updated on the real engine, many to a stack. The engine gives up at
+// the first protected resource that it would replace, so it runs with protection off, and shows all that it would do.
+import assert from "node:assert/strict";
+import type { Change } from "../../cli/diff/change";
+import { LIBRARY, type Run, Sandbox } from "../sandbox/sandbox";
+import { predictionOf, programOf } from "./matrix";
+import { type Case, CASES } from "./matrix-cases";
+import { actionsOf, predictedActions } from "./steps";
+
+type Prediction = Awaited<ReturnType<typeof predictionOf>>;
+
+const isBlocked = (changes: readonly Change[]) => changes.some(({ impact }) => impact === "blocked");
+
+/** Blocked out of caution. No source says that Azure refuses them, so the stand-in does not. */
+const UNCONFIRMED = /^(group kubernetesVersion|fips): null/;
+
+async function deployAndChange(cases: readonly Case[], mayFail: boolean): Promise<{ preview: Run; update: Run }> {
+  const sandbox = await Sandbox.create({ program: programOf(cases, "before", LIBRARY) });
+  await sandbox.up({ quietMs: 0 });
+  sandbox.setProgram(programOf(cases, "after", LIBRARY));
+  const preview = await sandbox.preview();
+  return { preview, update: await sandbox.up({ quietMs: 0, mayFail, args: mayFail ? ["--continue-on-error"] : [] }) };
+}
+
+describe("the change matrix, on the real engine", function () {
+  this.timeout(900_000);
+  const predictions = new Map<Case, Prediction>();
+  let deployable: Awaited<ReturnType<typeof deployAndChange>>, refused: typeof deployable;
+
+  before(async () => {
+    for (const one of CASES) predictions.set(one, await predictionOf(one));
+    const casesThat = (areBlocked: boolean) =>
+      CASES.filter((one) => isBlocked(predictions.get(one)?.open ?? []) === areBlocked);
+    [deployable, refused] = await Promise.all([
+      deployAndChange(casesThat(false), false),
+      deployAndChange(casesThat(true), true),
+    ]);
+  });
+
+  for (const one of CASES) {
+    it(`${one.title}: ${one.impact}`, () => {
+      const { resources, open, guarded } = predictions.get(one) ?? assert.fail();
+      const urns = new Set(resources.map(({ urn }) => urn));
+      const { preview, update } = isBlocked(open) ? refused : deployable;
+      const own = (run: Run) => actionsOf(run).filter(([, urn]) => urns.has(urn));
+
+      assert.equal(guarded[0]?.impact ?? "none", one.impact);
+      assert.deepEqual(predictedActions(open), own(preview));
+      if (!isBlocked(open)) assert.deepEqual(predictedActions(open), own(update));
+      else if (!UNCONFIRMED.test(one.title)) {
+        assert.ok(
+          update.operations.some(({ urn, error }) => urns.has(urn) && error),
+          "Azure refuses it",
+        );
+      }
+
+      // With protection on, a plain preview stops wherever the cluster or data would go, and so does `diff`.
+      for (const [action, urn] of own(preview).filter(([it]) => it === "replace" || it === "delete")) {
+        const isProtected = resources.some((resource) => resource.urn === urn && resource.protect);
+        if (/:(ManagedCluster|StorageAccount|ResourceGroup|Workspace)::/.test(urn))
+          assert.ok(isProtected, `${action} ${urn}`);
+        if (isProtected) assert.equal(guarded.find((change) => change.urn === urn)?.impact, "blocked", urn);
+      }
+    });
+  }
+
+  it("leaves none of the engine's steps unaccounted for", () => {
+    const planned = new Set([...predictions.values()].flatMap(({ resources }) => resources.map(({ urn }) => urn)));
+    const steps = [deployable.preview, deployable.update, refused.preview].flatMap(actionsOf);
+    assert.deepEqual(
+      steps.filter(([, urn]) => !planned.has(urn)),
+      [],
+    );
+  });
+});
