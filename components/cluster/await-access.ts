@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { RunError } from "@pulumi/pulumi";
 import { ApiClient, ConnectionError } from "../kubernetes/api-client";
+import { UserError } from "../user-error";
 
 const REVIEW = {
   apiVersion: "authorization.k8s.io/v1",
@@ -21,7 +21,7 @@ async function obstacle(client: ApiClient): Promise<string | undefined> {
     }
     // Waiting installs nothing, and signs nobody in.
     if (error.kind !== "login-rejected")
-      throw new RunError(`kubelogin cannot sign in to the cluster: ${error.message}`);
+      throw new UserError(`kubelogin cannot sign in to the cluster: ${error.message}`);
     return `The login is refused: ${error.message}.`;
   }
 }
@@ -32,7 +32,7 @@ export async function awaitAccess(kubeconfig: string, timeoutMs: number, interva
   const deadline = Date.now() + timeoutMs;
   for (let reason = await obstacle(client); reason; reason = await obstacle(client)) {
     if (Date.now() >= deadline) {
-      throw new RunError(`The API server did not accept the caller within \`apiServerWaitMinutes\`. ${reason}`);
+      throw new UserError(`The API server did not accept the caller within \`apiServerWaitMinutes\`. ${reason}`);
     }
     await sleep(intervalMs);
   }

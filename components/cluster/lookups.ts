@@ -6,11 +6,12 @@ import * as pulumi from "@pulumi/pulumi";
 import { parseResourceId } from "../../catalog/resource-ids";
 import { outboundTypeOf } from "../network/choices";
 import { type ApiServer, apiServerOf } from "./kubeconfig";
-import type { Site } from "./site";
+import { resourceGroupNameOf, type Site } from "./site";
 
 /** The ID, unlike the other outputs, stays known while the cluster is updated. So the kubeconfig does too. */
 export function lookUpApiServer(site: Site, cluster: ManagedCluster): pulumi.Output<ApiServer> {
-  const { settings, resourceGroupName, parent } = site;
+  const { settings, parent } = site;
+  const resourceGroupName = resourceGroupNameOf(settings);
   const resourceName = cluster.id.apply(() => settings.clusterName);
   const serverFqdn = settings.privateCluster.publicFqdn ? "public" : undefined;
   return listManagedClusterUserCredentialsOutput({ resourceGroupName, resourceName, serverFqdn }, { parent }).apply(

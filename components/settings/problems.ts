@@ -1,4 +1,4 @@
-import { RunError } from "@pulumi/pulumi";
+import { UserError } from "../user-error";
 
 export type Path = readonly (string | number)[];
 
@@ -28,8 +28,8 @@ export function formatPath(path: Path): string {
   return path.join(".");
 }
 
-/** Every mistake in a component's arguments. The engine prints a `RunError` without a stack trace. */
-export class SettingsError extends RunError {
+/** Every mistake in a component's arguments. */
+export class SettingsError extends UserError {
   constructor(readonly problems: readonly Problem[]) {
     const lines = problems.map(({ path, message }) => `  ${formatPath(path) || "(settings)"}: ${message}`);
     super([`The settings have ${lines.length === 1 ? "a mistake" : `${lines.length} mistakes`}:`, ...lines].join("\n"));
