@@ -54,12 +54,15 @@ function podsOf(workloads: readonly Workload[], { zones, allocatable }: Nodes) {
 }
 
 export function fit(workloads: readonly Workload[], nodes: Nodes): Fit {
+  const fewest = nodes.zones * nodes.min;
   const fresh = { ...nodes.allocatable };
   for (const daemon of workloads.filter(({ replicas }) => replicas === "each-node")) {
-    if (!holds(fresh, requestOf(daemon))) return { nodes: nodes.zones * nodes.min, homeless: daemon };
+    if (!holds(fresh, requestOf(daemon))) return { nodes: fewest, homeless: daemon };
     take(fresh, requestOf(daemon));
   }
-  const zones = Array.from({ length: nodes.zones }, () => Array.from({ length: nodes.min }, () => ({ ...fresh })));
+  // What is free on each node that holds a pod so far.
+  const zones = Array.from({ length: nodes.zones }, (): Capacity[] => []);
+  const taken = () => zones.reduce((sum, zone) => sum + Math.max(zone.length, nodes.min), 0);
   const grow = (among: Capacity[][]) => {
     const smallest = among.reduce((best, zone) => (zone.length < best.length ? zone : best));
     return smallest.length < nodes.max ? smallest[smallest.push({ ...fresh }) - 1] : undefined;
@@ -67,8 +70,8 @@ export function fit(workloads: readonly Workload[], nodes: Nodes): Fit {
   for (const { workload, request, zone } of podsOf(workloads, nodes)) {
     const among = zone === undefined ? zones : zones.slice(zone, zone + 1);
     const node = among.flat().find((free) => holds(free, request)) ?? (holds(fresh, request) && grow(among));
-    if (!node) return { nodes: zones.flat().length, homeless: workload };
+    if (!node) return { nodes: taken(), homeless: workload };
     take(node, request);
   }
-  return { nodes: zones.flat().length };
+  return { nodes: taken() };
 }

@@ -30,6 +30,10 @@ describe("placing pods", () => {
     assert.deepEqual(fit([pods("a", 3, 400)], nodes), { nodes: 2 });
   });
 
+  it("does not walk through nodes that no pod needs", () => {
+    assert.deepEqual(fit([pods("a", 2, 400)], { ...nodes, min: 1e9, max: 1e9 }), { nodes: 1e9 });
+  });
+
   it("does not split a pod, though the totals would fit", () => {
     assert.equal(fit([pods("a", 3, 600)], nodes).homeless?.name, "a");
     assert.equal(fit([pods("a", 1, 1, 1001)], nodes).homeless?.name, "a");

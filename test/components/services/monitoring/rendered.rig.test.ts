@@ -43,7 +43,7 @@ function renderedRequests(objects: KubeObject[]) {
       spec.containers.map(({ resources }) => resources?.requests),
     );
   }
-  const args = listAt(
+  const args = listAt<string>(
     find(objects, "Deployment", "kube-prometheus-stack-operator"),
     "spec.template.spec.containers.0.args",
   );
