@@ -12,7 +12,7 @@ import { SCENARIOS } from "./scenarios";
 
 /** Maps whose keys are the user's, although the chart has a default in them. */
 const FREE_FORM =
-  /^(nodeSelector|resources|affinity|config|limits_config|azure|grafana\.ini|.*([lL]abels|[aA]nnotations|[sS]ecurityContext))$/;
+  /^(nodeSelector|resources|affinity|config|limits_config|wal|azure|grafana\.ini|.*([lL]abels|[aA]nnotations|[sS]ecurityContext))$/;
 
 /** What a chart's own files say of its values. */
 class ChartValues {
