@@ -4,6 +4,7 @@ import { version } from "../package.json";
 import { auditCommand } from "./audit/command";
 import { diffCommand } from "./diff/command";
 import { driftCommand } from "./drift/command";
+import { initCommand } from "./init/command";
 import { migrateCommand } from "./migrate/command";
 import { CannotRun, ExitStatus, printJson } from "./outcome";
 import { planCommand } from "./plan/command";
@@ -16,6 +17,7 @@ const program = new Command("aks-platform")
   .exitOverride();
 
 // Each sub-command declares its options here and loads its work only when it runs, so `--help` loads no SDK.
+program.addCommand(initCommand().copyInheritedSettings(program));
 program.addCommand(planCommand().copyInheritedSettings(program));
 program.addCommand(diffCommand().copyInheritedSettings(program));
 program.addCommand(auditCommand().copyInheritedSettings(program));

@@ -1,18 +1,20 @@
-// Compiles the library, the command, the program and the pack into dist/.
-// It is JavaScript because the launchers in stacks/ and policies/ call it before anything is compiled.
+// Compiles the library, the command, the plugin, the program and the pack into dist/.
+// It is JavaScript because the launchers in stacks/, policies/ and plugin/ call it before anything is compiled.
 const { createHash } = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
+const { buildAssets } = require("./build-assets.js");
 const { buildPolicyPack } = require("./build-policy-pack.js");
 
 const root = path.join(__dirname, "..");
 const stampFile = path.join(root, "dist", ".sources");
-const sourceFolders = ["catalog", "cli", "components", "plugin", "policies", "scripts", "stacks"];
+const sourceFolders = [".github", "catalog", "cli", "components", "plugin", "policies", "scripts", "stacks"];
 
 /** Each bundle's entry point, by its place in dist/. */
 const entryPoints = {
   "components/index": "components/index.ts",
   "cli/main": "cli/main.ts",
+  "plugin/index": "plugin/main.ts",
   "stacks/program": "stacks/program.ts",
 };
 
@@ -24,8 +26,8 @@ function digestSources() {
     .flatMap((folder) =>
       fs.readdirSync(path.join(root, folder), { recursive: true, encoding: "utf8" }).map((f) => path.join(folder, f)),
     )
-    .filter((file) => /\.(ts|js|json|ya?ml)$/.test(file) && !/node_modules|Pulumi\.[^/]+\.ya?ml$/.test(file));
-  for (const file of ["package.json", "package-lock.json", ...files.sort()]) {
+    .filter((file) => /\.(ts|js|json|sh|ya?ml)$/.test(file) && !/node_modules|Pulumi\.[^/]+\.ya?ml$/.test(file));
+  for (const file of ["package.json", "package-lock.json", "Pulumi.yaml", ...files.sort()]) {
     hash.update(file).update(fs.readFileSync(path.join(root, file)));
   }
   return hash.digest("hex");
@@ -43,6 +45,7 @@ function build(digest = digestSources()) {
     logLevel: "warning",
   });
   buildPolicyPack();
+  buildAssets();
   fs.writeFileSync(stampFile, digest);
 }
 

@@ -4,6 +4,7 @@ import { coreServicesSchema } from "../components/settings/services";
 import { workloadIdentitySchema } from "../components/settings/workload-identity";
 import { argumentTypes } from "./generators/args";
 import { editorSchema } from "./generators/editor-schema";
+import { packageSchema } from "./generators/package-schema";
 import { profileFile, rulesPage } from "./generators/policies";
 import { settingsPage } from "./generators/settings-page";
 
@@ -12,6 +13,7 @@ export const GENERATED_FILES: Record<string, () => string> = {
   "components/settings/args.gen.ts": () =>
     argumentTypes([platformSchema, clusterSchema, coreServicesSchema, workloadIdentitySchema]),
   "stacks/stack-schema.gen.json": () => editorSchema(platformSchema),
+  "plugin/schema.gen.json": packageSchema,
   "docs/settings.md": () => settingsPage(platformSchema, workloadIdentitySchema),
   "docs/policy-rules.md": rulesPage,
   "policies/profiles/baseline.json": () => profileFile("baseline"),

@@ -27,6 +27,7 @@ export class KubernetesObject extends pulumi.CustomResource {
   /** Its identity in Kubernetes, as plain text. */
   readonly ref: { apiVersion: string; kind: string; name: string; namespace: string | undefined };
 
+  /** @internal */
   constructor(context: ServiceContext, manifest: Manifest, needs: Needs, { patch, ...opts }: ObjectOptions) {
     const { apiVersion, kind, metadata } = manifest;
     const home = typeof metadata.namespace === "object" ? metadata.namespace : undefined;

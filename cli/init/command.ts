@@ -1,0 +1,10 @@
+import { Command } from "commander";
+import { jsonOption } from "../options";
+
+export function initCommand(): Command {
+  return new Command("init")
+    .description("start a team's repository: the project, its stack files and the workflows. It overwrites nothing")
+    .argument("[folder]", "where to start it", ".")
+    .addOption(jsonOption())
+    .action(async (folder: string, options: { json?: boolean }) => (await import("./run.js")).runInit(folder, options));
+}

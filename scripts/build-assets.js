@@ -1,0 +1,58 @@
+// The package's files that are not code: the editor schema, the plugin's manifests and what `init` copies.
+// Each comes from the file that this repository itself uses, so that there is no second copy to keep up.
+const fs = require("node:fs");
+const path = require("node:path");
+const { name } = require("../package.json");
+const { main, scripts, ...pluginManifest } = require("../plugin/package.json");
+
+const root = path.join(__dirname, "..");
+const INSTALLED = `node_modules/${name}/dist`;
+
+/** They test and publish this repository, and are of no use to a team's. */
+const OWN_WORKFLOWS = ["test.yml", "publish-policies.yml"];
+
+/** @param {string} file */
+const read = (file) => fs.readFileSync(path.join(root, file), "utf8");
+
+/** @param {string} file @param {string} content */
+function write(file, content) {
+  const target = path.join(root, "dist", file);
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  fs.writeFileSync(target, content);
+}
+
+/** @param {string} folder */
+function filesIn(folder) {
+  const names = fs.existsSync(path.join(root, folder)) ? fs.readdirSync(path.join(root, folder)) : [];
+  return names.filter((file) => !OWN_WORKFLOWS.includes(file)).map((file) => `${folder}/${file}`);
+}
+
+/** One of this repository's files, for a project that has the package in node_modules. @param {string} text */
+function forTeam(text) {
+  return (
+    text
+      .replace("$schema=stack-schema.gen.json", `$schema=../${INSTALLED}/stack-schema.json`)
+      .replace(/^(export POLICY_PACK)=policies$/m, `$1=${INSTALLED}/policies`)
+      .replaceAll(/\bdocs\/[\w-]+\.md/g, `$& of ${name}`)
+      // What `pulumi stack init` has written in this checkout is not the team's key.
+      .replaceAll(/^(encryptionsalt|secretsprovider|encryptedkey):.*\r?\n?/gm, "")
+  );
+}
+
+function buildAssets() {
+  write("stack-schema.json", read("stacks/stack-schema.gen.json"));
+  // Installed, the plugin needs nothing that the package around it has not got.
+  write("plugin/package.json", `${JSON.stringify(pluginManifest, undefined, 2)}\n`);
+  write("plugin/PulumiPlugin.yaml", read("plugin/PulumiPlugin.yaml"));
+
+  fs.rmSync(path.join(root, "dist/template"), { recursive: true, force: true });
+  const stacks = ["dev", "staging", "prod"].map((stack) => `Pulumi.${stack}.yaml`);
+  const files = [
+    "Pulumi.yaml",
+    ...filesIn("stacks").filter((file) => stacks.includes(path.basename(file))),
+    ...[".github/workflows", ".github/scripts"].flatMap(filesIn),
+  ];
+  for (const file of files) write(`template/${file}`, forTeam(read(file)));
+}
+
+module.exports = { buildAssets };

@@ -1,0 +1,135 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import schema from "../../plugin/schema.gen.json";
+import { ROOT, scratchFolder } from "../command";
+import { MINIMAL } from "../planning";
+import { runToEnd } from "../sandbox/processes";
+import { LIBRARY, type Run, Sandbox } from "../sandbox/sandbox";
+import { addPlugin, pluginLauncher, REMOTE_LIBRARY } from "./remote";
+
+const PASSWORD = "typed-in-the-clear";
+const TOKEN = "kept-as-a-secret";
+
+function program(remote: boolean, body: string): string {
+  return `
+const pulumi = require("@pulumi/pulumi");
+const { ResourceGroup } = require("@pulumi/azure-native/resources/resourceGroup");
+const remote = ${remote};
+const { Platform, Cluster, NodeGroup, CoreServices, WorkloadIdentity } =
+  ${remote ? REMOTE_LIBRARY : `require(${JSON.stringify(LIBRARY)})`};
+const minimal = ${JSON.stringify(MINIMAL)};
+${body}`;
+}
+
+/** A whole platform, and a second cluster from the parts. */
+const EVERYTHING = `
+const whole = (block) => (remote ? pulumi.output(block) : block);
+const platform = new Platform("platform", {
+  ...minimal,
+  nodeGroups: whole({ workers: { maxCapacity: 6, labels: { cost_centre: "web" } } }),
+  monitoring: { login: { password: "${PASSWORD}" } },
+  coreServicesConfig: whole({ loki: { values: { extra_env: { token: pulumi.secret("${TOKEN}"), replicas: 2 } } } }),
+});
+const data = new ResourceGroup("data", { resourceGroupName: "rg-data", location: "westeurope" });
+const shop = new WorkloadIdentity("shop", {
+  cluster: platform.cluster, namespace: "shop", serviceAccounts: ["api"],
+  roles: [{ role: "Reader", scope: data.id, scopeName: "data" }],
+});
+
+const cluster = new Cluster("parts", { ...minimal, clusterName: "parts-aks-2" });
+const ingress = new NodeGroup("edge", {
+  cluster, groupName: "ingress", singleGroup: true, minCapacity: 3, maxCapacity: 6, labels: { "lnrs.io/tier": "ingress" },
+  taints: [{ key: "ingress", value: "true", effect: "NO_SCHEDULE" }],
+}, { parent: cluster });
+new CoreServices("parts", {
+  cluster, ...(remote && { nodeGroups: [ingress] }), monitoring: { enabled: false }, logging: { enabled: false },
+});
+const names = ${JSON.stringify(Object.keys(schema.resources["aks-platform:index:Platform"].properties))};
+module.exports = {
+  ...Object.fromEntries(names.filter((name) => name !== "cluster").map((name) => [name, platform[name]])),
+  shopClientId: shop.clientId,
+  poolNames: ingress.poolNames,
+};`;
+
+const children = ({ steps }: Run) =>
+  steps
+    .filter(({ type }) => type !== "pulumi:providers:aks-platform")
+    .map(({ urn, inputs, protect }) => ({ urn, inputs, protect }))
+    .sort((a, b) => (a.urn < b.urn ? -1 : 1));
+
+describe("the plugin on the real engine", function () {
+  this.timeout(600_000);
+  let sandbox: Sandbox;
+
+  before(async () => {
+    sandbox = await Sandbox.create({ program: "" });
+    addPlugin(sandbox);
+  });
+
+  it("reports every mistake by its path, with no stack trace", async () => {
+    const args = `{ ...minimal, clusterName: pulumi.secret("a-aks-1"), nodeGroups: { web: { maxCapacty: 3 } } }`;
+    sandbox.setProgram(program(true, `new Platform("platform", ${args});`));
+    const { ok, output, steps } = await sandbox.preview({ mayFail: true });
+    assert.equal(ok, false);
+    assert.match(output, /clusterName: must be a plain value/);
+    assert.match(output, /nodeGroups\.web\.maxCapacty: .*maxCapacity/);
+    assert.doesNotMatch(output, /dist\/plugin/);
+    assert.deepEqual(steps.filter(({ type }) => !type.startsWith("pulumi:")), []);
+  });
+
+  it("reports an Output that resolves to a bad value in the same way", async () => {
+    const body = `const data = new ResourceGroup("data", { resourceGroupName: "rg-data", location: "westeurope" });
+      new Cluster("cluster", { ...minimal, subnetId: data.urn.apply(() => "not an ID") });`;
+    sandbox.setProgram(program(true, body));
+    const { ok, output } = await sandbox.preview({ mayFail: true });
+    assert.equal(ok, false);
+    assert.match(output, /subnetId: must be/);
+    assert.doesNotMatch(output, /dist\/plugin/);
+  });
+
+  it("gives Platform and its parts the same children as in process", async () => {
+    sandbox.setProgram(program(false, EVERYTHING));
+    const inProcess = children(await sandbox.preview());
+    sandbox.setProgram(program(true, EVERYTHING));
+    assert.ok(inProcess.length > 100);
+    assert.deepEqual(children(await sandbox.preview()), inProcess);
+  });
+
+  it("deploys, keeps secrets secret, and leaves the library nothing to change", async () => {
+    sandbox.setProgram(program(true, EVERYTHING));
+    await sandbox.up({ quietMs: 0 });
+    const { text, resources } = await sandbox.exportState();
+    assert.doesNotMatch(text, new RegExp(`${PASSWORD}|${TOKEN}`));
+
+    const outputs = await sandbox.outputs();
+    assert.equal(outputs.dashboardsPassword, PASSWORD);
+    assert.equal(outputs.clusterName, MINIMAL.clusterName);
+    assert.match(JSON.stringify([outputs.shopClientId, outputs.poolNames]), /^\["[\da-f-]{36}",\["ingress\w+"\]\]$/);
+    const stored = resources.find(({ type }) => type === "pulumi:pulumi:Stack")?.outputs ?? {};
+    const declared = Object.entries(schema.resources["aks-platform:index:Platform"].properties);
+    assert.deepEqual(
+      Object.keys(stored).filter((name) => JSON.stringify(stored[name]).includes("ciphertext")).sort(),
+      declared.flatMap(([name, spec]) => ("secret" in spec ? name : [])).sort(),
+    );
+
+    sandbox.setProgram(program(false, EVERYTHING));
+    const { changes } = await sandbox.preview();
+    assert.deepEqual(changes.filter(({ type }) => type !== "pulumi:providers:aks-platform"), []);
+  });
+
+  it("has a schema from which the engine generates a Python SDK that compiles", async () => {
+    const out = scratchFolder();
+    await sandbox.pulumi(["package", "gen-sdk", pluginLauncher(), "--language", "python", "--out", out]);
+    const sdk = path.join(out, "python/pulumi_aks_platform");
+    const example = path.join(ROOT, "examples/python/__main__.py");
+    const compiled = await runToEnd("python3", ["-X", `pycache_prefix=${out}`, "-m", "compileall", "-q", sdk, example]);
+    assert.deepEqual([compiled.status, compiled.output], [0, ""]);
+
+    const platform = readFileSync(path.join(sdk, "platform.py"), "utf8");
+    assert.match(platform, /^ +cluster_name: str,$/m);
+    assert.match(platform, /^ +subnet_id: Optional\[pulumi\.Input\[str\]\] = None/m);
+    assert.match(platform, /^ +tags: Optional\[Mapping\[str, str\]\] = None/m);
+    assert.match(readFileSync(path.join(sdk, "_inputs.py"), "utf8"), /^ +values: Optional\[Mapping\[str, Any\]\]/m);
+  });
+});
