@@ -7,6 +7,7 @@ import { benchDiff } from "./diff";
 import { benchFolder, type Benchmark, type Row, timeNode } from "./measure";
 import { benchMigrate } from "./migrate";
 import { benchPlan } from "./plan";
+import { benchPreview } from "./preview";
 import { benchValidateCluster } from "./validate-cluster";
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -15,6 +16,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   audit: benchAudit,
   migrate: benchMigrate,
   "validate-cluster": benchValidateCluster,
+  preview: benchPreview,
 };
 
 function cells({ work, seconds, mebibytes, target }: Row): string[] {

@@ -11,10 +11,15 @@ interface Readable {
 
 /** What an Output or a secret holds. It has resolved already, or else is unknown for the whole of this preview. */
 async function open(given: unknown): Promise<{ value: unknown; secret: boolean; known: boolean }> {
-  if (pulumi.runtime.isRpcSecret(given)) return { ...(await open(pulumi.runtime.unwrapRpcSecret(given))), secret: true };
+  if (pulumi.runtime.isRpcSecret(given))
+    return { ...(await open(pulumi.runtime.unwrapRpcSecret(given))), secret: true };
   if (!pulumi.Output.isInstance(given)) return { value: given, secret: false, known: !pulumi.isUnknown(given) };
   const held = await open(await (given as unknown as Readable).promise(true));
-  return { ...held, secret: held.secret || (await pulumi.isSecret(given)), known: held.known && held.value !== undefined };
+  return {
+    ...held,
+    secret: held.secret || (await pulumi.isSecret(given)),
+    known: held.known && held.value !== undefined,
+  };
 }
 
 function holdsOutput(value: unknown): boolean {

@@ -40,7 +40,9 @@ function withOnlyGroups<Result>(cluster: Cluster, references: unknown, make: () 
   if (!Array.isArray(references)) refuse(["nodeGroups"], "is required. List the cluster's NodeGroups, or give []");
   const names = references.map((reference, index) => {
     const group = nodeGroups.get(reference);
-    return group?.cluster === cluster ? group.groupName : refuse(["nodeGroups", index], "must be a NodeGroup of `cluster`");
+    return group?.cluster === cluster
+      ? group.groupName
+      : refuse(["nodeGroups", index], "must be a NodeGroup of `cluster`");
   });
   const { groups } = cluster;
   Object.assign(cluster, { groups: Object.fromEntries(names.sort(compareText).map((name) => [name, groups[name]])) });
@@ -67,7 +69,7 @@ const MAKERS: Record<Served, (name: string, args: Args, opts: Options) => Made |
     const cluster = clusterOf(args.cluster);
     const { groupName = name } = args;
     if (typeof groupName !== "string") refuse(["groupName"], "must be plain text");
-    const group = new NodeGroup(name, { ...args, cluster, groupName }, opts);
+    const group = new NodeGroup(name, unchecked({ ...args, cluster, groupName }), opts);
     nodeGroups.set(await urnOf(group), { cluster, groupName });
     return group;
   },

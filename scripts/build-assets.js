@@ -3,7 +3,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { name } = require("../package.json");
-const { main, scripts, ...pluginManifest } = require("../plugin/package.json");
+const plugin = require("../plugin/package.json");
 
 const root = path.join(__dirname, "..");
 const INSTALLED = `node_modules/${name}/dist`;
@@ -23,7 +23,7 @@ function write(file, content) {
 
 /** @param {string} folder */
 function filesIn(folder) {
-  const names = fs.existsSync(path.join(root, folder)) ? fs.readdirSync(path.join(root, folder)) : [];
+  const names = fs.readdirSync(path.join(root, folder));
   return names.filter((file) => !OWN_WORKFLOWS.includes(file)).map((file) => `${folder}/${file}`);
 }
 
@@ -42,14 +42,13 @@ function forTeam(text) {
 function buildAssets() {
   write("stack-schema.json", read("stacks/stack-schema.gen.json"));
   // Installed, the plugin needs nothing that the package around it has not got.
-  write("plugin/package.json", `${JSON.stringify(pluginManifest, undefined, 2)}\n`);
+  write("plugin/package.json", `${JSON.stringify({ ...plugin, main: "index.js", scripts: {} }, undefined, 2)}\n`);
   write("plugin/PulumiPlugin.yaml", read("plugin/PulumiPlugin.yaml"));
 
   fs.rmSync(path.join(root, "dist/template"), { recursive: true, force: true });
-  const stacks = ["dev", "staging", "prod"].map((stack) => `Pulumi.${stack}.yaml`);
   const files = [
     "Pulumi.yaml",
-    ...filesIn("stacks").filter((file) => stacks.includes(path.basename(file))),
+    ...["dev", "staging", "prod"].map((stack) => `stacks/Pulumi.${stack}.yaml`),
     ...[".github/workflows", ".github/scripts"].flatMap(filesIn),
   ];
   for (const file of files) write(`template/${file}`, forTeam(read(file)));

@@ -14,7 +14,10 @@ function readManifest(file: string): Manifest | undefined {
   const text = readUserFile(file, MAX_MANIFEST_MIB);
   try {
     const parsed = JSON.parse(text) as { type?: string; dependencies: Dependencies; devDependencies: Dependencies };
-    return { isModule: parsed.type === "module", source: parsed.dependencies?.[name] ?? parsed.devDependencies?.[name] };
+    return {
+      isModule: parsed.type === "module",
+      source: parsed.dependencies?.[name] ?? parsed.devDependencies?.[name],
+    };
   } catch (error) {
     throw new CannotRun(`cannot read ${file}: ${(error as Error).message}`);
   }

@@ -72,17 +72,28 @@ export class LibraryTypes {
         const declared = this.checker.getTypeOfSymbol(member);
         const defined = declared.getNonNullableType();
         const { name } = member;
-        return { name, description: this.comment(member), required: defined === declared, value: this.valueOf(defined, name) };
+        return {
+          name,
+          description: this.comment(member),
+          required: defined === declared,
+          value: this.valueOf(defined, name),
+        };
       });
   }
 
   /** @param member Names the type, if it has no name of its own. */
   private valueOf(type: ts.Type, member: string): Value {
     const { checker } = this;
-    const primitives = { string: checker.getStringType(), number: checker.getNumberType(), boolean: checker.getBooleanType() };
+    const primitives = {
+      string: checker.getStringType(),
+      number: checker.getNumberType(),
+      boolean: checker.getBooleanType(),
+    };
     const isObject = type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
     if (!isObject) {
-      const kind = (["string", "number", "boolean"] as const).find((it) => checker.isTypeAssignableTo(type, primitives[it]));
+      const kind = (["string", "number", "boolean"] as const).find((it) =>
+        checker.isTypeAssignableTo(type, primitives[it]),
+      );
       if (kind && !(type.flags & ts.TypeFlags.Any)) return { kind };
       throw new Error(`${member} is a ${checker.typeToString(type)}, which other languages cannot express.`);
     }

@@ -42,7 +42,9 @@ const specs = (properties: Property[]) => Object.fromEntries(properties.map(({ n
 const requiredOf = (properties: Property[]) => properties.flatMap(({ name, required }) => (required ? name : []));
 
 function isSecret(shape: Shape): boolean {
-  return shape.kind === "map" || shape.kind === "list" ? isSecret(shapeOf(shape.item)) : shape.kind === "input" && shape.secret;
+  return shape.kind === "map" || shape.kind === "list"
+    ? isSecret(shapeOf(shape.item))
+    : shape.kind === "input" && shape.secret;
 }
 
 class SchemaBuilder {
@@ -51,9 +53,17 @@ class SchemaBuilder {
 
   component(name: Served): object {
     const settings = shapeOf(SERVED[name]) as Block;
-    const references = [...this.library.members(`${name}Args`, Object.keys(settings.fields)), ...(REMOTE_ARGUMENTS[name] ?? [])];
-    const inputs = [...references.map((member) => this.member(member, member.value.kind === "string")), ...this.settings(settings)];
-    const outputs = [...this.library.members(`${name}Outputs`), ...(REMOTE_OUTPUTS[name] ?? [])].map((member) => this.member(member));
+    const references = [
+      ...this.library.members(`${name}Args`, Object.keys(settings.fields)),
+      ...(REMOTE_ARGUMENTS[name] ?? []),
+    ];
+    const inputs = [
+      ...references.map((member) => this.member(member, member.value.kind === "string")),
+      ...this.settings(settings),
+    ];
+    const outputs = [...this.library.members(`${name}Outputs`), ...(REMOTE_OUTPUTS[name] ?? [])].map((member) =>
+      this.member(member),
+    );
     return {
       isComponent: true,
       description: this.library.description(name),
@@ -134,7 +144,10 @@ class SchemaBuilder {
         return { $ref: `#/resources/${tokenOf(value.name)}` };
       case "object":
         // The suffix keeps it apart from a block of settings with the same name.
-        return this.object(`${value.name}Details`, value.members.map((member) => this.member(member)));
+        return this.object(
+          `${value.name}Details`,
+          value.members.map((member) => this.member(member)),
+        );
       default:
         return { type: value.kind };
     }

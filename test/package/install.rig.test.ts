@@ -12,10 +12,14 @@ import { runToEnd } from "../sandbox/processes";
 import { Sandbox } from "../sandbox/sandbox";
 
 /** With a `pulumi` on PATH, the install script of @pulumi/kubernetes would download the real provider. */
-const PATH = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => !existsSync(path.join(folder, "pulumi")));
+const PATH = (process.env.PATH ?? "")
+  .split(path.delimiter)
+  .filter((folder) => !existsSync(path.join(folder, "pulumi")));
 const env = {
   // `npm test` leaves settings for its own project in the environment.
-  ...Object.fromEntries(Object.entries(process.env).filter(([key]) => !/^npm_(package|lifecycle|config_local)/.test(key))),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([key]) => !/^npm_(package|lifecycle|config_local)/.test(key)),
+  ),
   PATH: PATH.filter((folder) => !folder.includes("node_modules")).join(path.delimiter),
   npm_config_prefer_offline: "true",
   npm_config_audit: "false",
@@ -31,7 +35,7 @@ async function run(cwd: string, program: string, ...args: string[]): Promise<str
 async function cloneWorkingTree(): Promise<string> {
   const clone = scratchFolder();
   const listed = await run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard");
-  const files = listed.split("\0").filter((file) => file && file !== ".sandbox" && existsSync(path.join(ROOT, file)));
+  const files = listed.split("\0").filter((file) => file && existsSync(path.join(ROOT, file)));
   for (const file of files) cpSync(path.join(ROOT, file), path.join(clone, file));
   const git = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
   for (const args of [["init"], ["add", "."], ["commit", "-m", "Test"]]) await run(clone, "git", ...git, ...args);
@@ -64,7 +68,10 @@ function compileProgram(folder: string): void {
   assert.equal(ours.length, 1);
   const sources = files.flatMap((file) => program.getSourceFile(file) ?? []);
   const faults = [...ours, ...sources].flatMap((file) => program.getSemanticDiagnostics(file));
-  assert.deepEqual(faults.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, "\n")), []);
+  assert.deepEqual(
+    faults.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, "\n")),
+    [],
+  );
   for (const file of sources) program.emit(file);
 }
 
@@ -82,7 +89,10 @@ async function startProject(...installArgs: string[]): Promise<{ folder: string;
 /** Runs a compiled program on the real engine. */
 async function previewProgram(folder: string, main: string): Promise<void> {
   const sandbox = await Sandbox.create({ project: folder });
-  sandbox.project.write("Pulumi.yaml", readFileSync(path.join(folder, "Pulumi.yaml"), "utf8").replace(/^main: .*/m, `main: ${main}`));
+  sandbox.project.write(
+    "Pulumi.yaml",
+    readFileSync(path.join(folder, "Pulumi.yaml"), "utf8").replace(/^main: .*/m, `main: ${main}`),
+  );
   const { steps } = await sandbox.preview();
   assert.equal(steps.find(({ type }) => type.endsWith(":ManagedCluster"))?.inputs.resourceName, "own-aks-1");
 }
@@ -119,7 +129,9 @@ describe("the package", function () {
     });
 
     it("holds what was built for users, and no path of the machine that built it", () => {
-      const entries = readdirSync(installed(), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+      const entries = readdirSync(installed(), { recursive: true, withFileTypes: true }).filter((entry) =>
+        entry.isFile(),
+      );
       const files = entries.map((entry) => path.relative(installed(), path.join(entry.parentPath, entry.name)));
       const own = files.filter((file) => !file.startsWith("node_modules"));
       assert.deepEqual(own.filter((file) => !/^README|^dist\/(template|policies\/profiles)\//.test(file)).sort(), [
@@ -128,7 +140,10 @@ describe("the package", function () {
         ...["LICENSE", "PulumiPolicy.yaml", "index.js", "package.json"].map((file) => `dist/policies/${file}`),
         ...["dist/stack-schema.json", "package.json"],
       ]);
-      assert.deepEqual(own.filter((file) => readFileSync(installed(file), "utf8").includes(path.basename(clone))), []);
+      assert.deepEqual(
+        own.filter((file) => readFileSync(installed(file), "utf8").includes(path.basename(clone))),
+        [],
+      );
     });
 
     it("passes publint", () => run(clone, "npx", "--no", "--", "publint", "run", "--strict", tarball));

@@ -27,7 +27,7 @@ const EVERYTHING = `
 const whole = (block) => (remote ? pulumi.output(block) : block);
 const platform = new Platform("platform", {
   ...minimal,
-  nodeGroups: whole({ workers: { maxCapacity: 6, labels: { cost_centre: "web" } } }),
+  nodeGroups: whole({ workers: { nodeSize: "large", maxCapacity: 6, labels: { cost_centre: "web" } } }),
   monitoring: { login: { password: "${PASSWORD}" } },
   coreServicesConfig: whole({ loki: { values: { extra_env: { token: pulumi.secret("${TOKEN}"), replicas: 2 } } } }),
 });
@@ -39,7 +39,7 @@ const shop = new WorkloadIdentity("shop", {
 
 const cluster = new Cluster("parts", { ...minimal, clusterName: "parts-aks-2" });
 const ingress = new NodeGroup("edge", {
-  cluster, groupName: "ingress", singleGroup: true, minCapacity: 3, maxCapacity: 6, labels: { "lnrs.io/tier": "ingress" },
+  cluster, groupName: "ingress", nodeSize: "large", singleGroup: true, minCapacity: 3, maxCapacity: 6, labels: { "lnrs.io/tier": "ingress" },
   taints: [{ key: "ingress", value: "true", effect: "NO_SCHEDULE" }],
 }, { parent: cluster });
 new CoreServices("parts", {
@@ -75,7 +75,10 @@ describe("the plugin on the real engine", function () {
     assert.match(output, /clusterName: must be a plain value/);
     assert.match(output, /nodeGroups\.web\.maxCapacty: .*maxCapacity/);
     assert.doesNotMatch(output, /dist\/plugin/);
-    assert.deepEqual(steps.filter(({ type }) => !type.startsWith("pulumi:")), []);
+    assert.deepEqual(
+      steps.filter(({ type }) => !type.startsWith("pulumi:")),
+      [],
+    );
   });
 
   it("reports an Output that resolves to a bad value in the same way", async () => {
@@ -109,13 +112,18 @@ describe("the plugin on the real engine", function () {
     const stored = resources.find(({ type }) => type === "pulumi:pulumi:Stack")?.outputs ?? {};
     const declared = Object.entries(schema.resources["aks-platform:index:Platform"].properties);
     assert.deepEqual(
-      Object.keys(stored).filter((name) => JSON.stringify(stored[name]).includes("ciphertext")).sort(),
+      Object.keys(stored)
+        .filter((name) => JSON.stringify(stored[name]).includes("ciphertext"))
+        .sort(),
       declared.flatMap(([name, spec]) => ("secret" in spec ? name : [])).sort(),
     );
 
     sandbox.setProgram(program(false, EVERYTHING));
     const { changes } = await sandbox.preview();
-    assert.deepEqual(changes.filter(({ type }) => type !== "pulumi:providers:aks-platform"), []);
+    assert.deepEqual(
+      changes.filter(({ type }) => type !== "pulumi:providers:aks-platform"),
+      [],
+    );
   });
 
   it("has a schema from which the engine generates a Python SDK that compiles", async () => {

@@ -20,7 +20,10 @@ export function addPlugin({ project }: Sandbox): void {
   project.write("Pulumi.yaml", stringify({ ...manifest, plugins: { providers } }));
 }
 
-const OUTPUT_NAMES = Object.entries(schema.resources).map(([token, { properties }]) => [token, Object.keys(properties)]);
+const OUTPUT_NAMES = Object.entries(schema.resources).map(([token, { properties }]) => [
+  token,
+  Object.keys(properties),
+]);
 
 /** A JavaScript expression: the library's classes, as remote components. */
 export const REMOTE_LIBRARY = `Object.fromEntries(${JSON.stringify(OUTPUT_NAMES)}.map(([token, outputs]) => [

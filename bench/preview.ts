@@ -1,0 +1,64 @@
+// `pulumi preview` on the real engine, in the sandbox. Its stand-ins answer at once, and for every row alike.
+import { cpSync, symlinkSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { addPlugin, REMOTE_LIBRARY } from "../test/plugin/remote";
+import { LIBRARY, Sandbox } from "../test/sandbox/sandbox";
+import { type Benchmark, type Measurement, median, ROOT } from "./measure";
+import { seededSettings } from "./stacks";
+
+const PACK = path.join(ROOT, "dist/policies");
+const RUNS = 5;
+
+const FLOOR = `const pulumi = require("@pulumi/pulumi");
+for (let i = 0; i < 150; i++) new pulumi.CustomResource("azure-native:resources:ResourceGroup", "empty-" + i, {});`;
+
+const IN_PROCESS = `const { Platform, stackSettings } = require(${JSON.stringify(LIBRARY)});
+module.exports = new Platform("platform", stackSettings()).outputs;`;
+
+const REMOTE = `const settings = new (require("@pulumi/pulumi").Config)().requireObject("platform");
+new (${REMOTE_LIBRARY}).Platform("platform", settings);`;
+
+function emptyPack(folder: string): string {
+  cpSync(path.join(PACK, "PulumiPolicy.yaml"), path.join(folder, "PulumiPolicy.yaml"));
+  writeFileSync(path.join(folder, "package.json"), JSON.stringify({ name: "empty", version: "1.0.0" }));
+  const policies = '[{ name: "nothing", description: "Nothing", validateResource() {} }]';
+  writeFileSync(
+    path.join(folder, "index.js"),
+    `new (require("@pulumi/policy").PolicyPack)("empty", { policies: ${policies} });`,
+  );
+  symlinkSync(path.join(ROOT, "node_modules"), path.join(folder, "node_modules"));
+  return folder;
+}
+
+/** After one run that warms the file cache, and counts the resources. */
+async function timePreview(sandbox: Sandbox, pack: string, runs: number): Promise<Measurement & { resources: number }> {
+  const options = { pack, quietMs: 0, ...(pack === PACK && { packConfig: { pack: { today: "2027-01-02" } } }) };
+  const { steps } = await sandbox.preview(options);
+  const samples: number[] = [];
+  while (samples.length < runs) {
+    const start = performance.now();
+    await sandbox.preview(options);
+    samples.push((performance.now() - start) / 1000);
+  }
+  return { seconds: median(samples), resources: steps.length };
+}
+
+export const benchPreview: Benchmark = async ({ seed, folder }) => {
+  const sandbox = await Sandbox.create({ program: FLOOR });
+  const floor = await timePreview(sandbox, emptyPack(folder), RUNS);
+  const target = { times: 1.25, of: "the floor", seconds: floor.seconds };
+
+  const row = async (how: string, program: string, groups: number, runs: number) => {
+    sandbox.setProgram(program);
+    sandbox.setSettings(seededSettings(seed, groups));
+    const { seconds, resources } = await timePreview(sandbox, PACK, runs);
+    return { work: `preview, ${how}, ${groups} groups (${resources} resources)`, seconds };
+  };
+  const library = [
+    { ...(await row("the library", IN_PROCESS, 2, RUNS)), target },
+    await row("the library", IN_PROCESS, 30, 3),
+  ];
+  addPlugin(sandbox);
+  const remote = [await row("the plugin", REMOTE, 2, RUNS), await row("the plugin", REMOTE, 30, 3)];
+  return [{ work: "preview, 150 empty resources, an empty pack", seconds: floor.seconds }, ...library, ...remote];
+};
