@@ -5,8 +5,16 @@ import { peakDemand } from "../../components/nodes/demand";
 import { SYSTEM_GROUP, userGroupsOf } from "../../components/nodes/groups";
 import { demandProblems } from "../../components/settings/checks/capacity";
 import { count } from "../table";
-import { blocked, changedInputs, type Context, listInput, NEW_CLUSTER, quoted, textInput } from "./change";
-import type { Verdict } from "./change";
+import {
+  blocked,
+  changedInputs,
+  type Context,
+  listInput,
+  NEW_CLUSTER,
+  quoted,
+  textInput,
+  type Verdict,
+} from "./change";
 import { describeNeeds, needsOf, type Pool, poolsBy, poolsOf, readPool } from "./pools";
 import { changes, type Step } from "./steps";
 import { versionJump } from "./upgrades";

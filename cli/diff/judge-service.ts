@@ -1,6 +1,6 @@
 // What a change does to a service, or to any other resource that holds no data.
 import { changedInputs, type Context, textInput, type Verdict } from "./change";
-import { kindOf, NAMESPACE, RELEASE } from "./kinds";
+import { isPatch, kindOf, NAMESPACE, RELEASE } from "./kinds";
 import { claimsVolume } from "./losses";
 import { changes, type Step } from "./steps";
 
@@ -101,6 +101,7 @@ export function judgeService(step: Step, { steps }: Context): Verdict {
     case "delete": {
       if (resource.retainOnDelete)
         return { impact: "delete", reason: "Pulumi stops managing it, and leaves it in place." };
+      if (isPatch(resource)) return { impact: "delete", reason: "Our fields are removed, and the object stays." };
       const reason = DELETIONS[kind] ?? "It is deleted. It holds no data.";
       const warnings = resource.type === NAMESPACE ? [`\`${resource.name}\`: ${reason}`] : volumeWarnings(step);
       return { impact: "delete", reason, warnings };

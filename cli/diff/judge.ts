@@ -1,46 +1,25 @@
 // Gives each step its impact, and says what it means for the workloads.
-import { isDeepStrictEqual } from "node:util";
-import { formatPath, type Path, valueAt } from "../../components/settings/problems";
-import { UNKNOWN } from "../plan/resource";
-import { blocked, type Change, type Context, IMPACTS, quoted, type Side, textInput } from "./change";
-import type { Verdict } from "./change";
-import { bootstrapVerdict, isFoundationGuard, judgeClusterUpdate, judgeFoundationGuard } from "./judge-cluster";
-import { judgeRole } from "./judge-cluster";
+import { formatPath, type Path } from "../../components/settings/problems";
+import { type Change, type Context, IMPACTS, quoted, type Side, type Verdict } from "./change";
+import {
+  bootstrapVerdict,
+  isFoundationGuard,
+  judgeClusterUpdate,
+  judgeFoundationGuard,
+  judgeRole,
+} from "./judge-cluster";
 import { judgePool, judgeRotation, overlapVerdict } from "./judge-pool";
 import { judgeService } from "./judge-service";
-import { addressOf, CLUSTER, kindOf, POOL, ROLE } from "./kinds";
+import { CLUSTER, kindOf, POOL, ROLE } from "./kinds";
 import { dataIn, judgeLoss, subnetInUseVerdict } from "./losses";
 import { needsOf, pairPools, readPool } from "./pools";
+import { renameVerdict } from "./renames";
 import { destroys, predict, type Step } from "./steps";
-import { parsePropertyPath } from "./values";
 
 /** A change whose settings are yet to be found, with the inputs to find them by. */
 export interface Judged {
   change: Change;
   properties: Path[];
-}
-
-function isSameObject(a: Step["resource"], b: Step["resource"]): boolean {
-  const address = (resource: typeof a) =>
-    addressOf(a)
-      .map(parsePropertyPath)
-      .map((path) => {
-        const isUnknown = JSON.stringify(valueAt(resource.inputs, path) ?? "").includes(UNKNOWN);
-        return [valueAt(resource.inputs, path), isUnknown && resource.propertyDependencies[String(path[0])]];
-      });
-  const isNamed = addressOf(a).some((path) => textInput(a, ...parsePropertyPath(path)) !== undefined);
-  return a.type === b.type && isNamed && isDeepStrictEqual(address(a), address(b));
-}
-
-/** The engine creates before it deletes. Azure refuses the second copy; Kubernetes takes it, and then loses both. */
-function renameVerdict({ action, resource }: Step, { steps, losesCluster }: Context): Verdict | undefined {
-  if (action !== "create" || losesCluster) return undefined;
-  const twin = steps.find((other) => other.action === "delete" && isSameObject(resource, other.resource));
-  if (!twin) return undefined;
-  return blocked(
-    `This is the same object as \`${twin.resource.name}\` under a new name in Pulumi, so creating one and deleting the other fails or loses it.`,
-    "remove it in one change and add it in the next, or move it in the state with `pulumi state rename`.",
-  );
 }
 
 function judgeStep(step: Step, context: Context): Verdict & { consequence?: boolean } {

@@ -18,6 +18,11 @@ export function isProvider({ type }: { type: string }): boolean {
   return type.startsWith("pulumi:providers:");
 }
 
+/** It owns some fields of a Kubernetes object, and not the object. */
+export function isPatch({ type }: { type: string }): boolean {
+  return type.startsWith("kubernetes:") && type.endsWith("Patch");
+}
+
 /** The inputs that say which object, in Azure or in Kubernetes, a resource is. */
 export function addressOf({ type, inputs }: PlannedResource): string[] {
   if (type === ROLE) return ["scope", "principalId", "roleDefinitionId"];

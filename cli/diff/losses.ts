@@ -46,6 +46,9 @@ export function dataIn(resource: PlannedResource, side: Side): string | undefine
 
 const isProtected = ({ resources }: Side) => resources.some(({ type, protect }) => type === CLUSTER && protect);
 
+/** Starts the reason of a loss that nothing stops. */
+export const DESTROYS = "DESTROYS";
+
 const LIFT = "deploy `deletionProtection: false` by itself";
 
 function safeWay({ action }: Step, { after, losesCluster }: Context): string {
@@ -60,11 +63,11 @@ function safeWay({ action }: Step, { after, losesCluster }: Context): string {
 export function judgeLoss(step: Step, context: Context): Verdict | undefined {
   const { action, resource, old = resource } = step;
   const data = dataIn(old, context.before);
-  const effect = `${action === "replace" ? "replaces" : "deletes"} ${data ?? `a protected \`${kindOf(resource)}\``}`;
+  const effect = `${action === "replace" ? "replaces" : "deletes"} ${data ?? `\`${resource.name}\`, which is protected`}`;
   const isGuarded = data !== undefined && [context.before, context.after].some(isProtected);
   if (old.protect || resource.protect || isGuarded) return blocked(`This ${effect}.`, safeWay(step, context));
   if (!data) return undefined;
-  const reason = `DESTROYS ${data}. ${action === "replace" ? "An empty one is then created. " : ""}Protection is off, so nothing stops it.`;
+  const reason = `${DESTROYS} ${data}. ${action === "replace" ? "An empty one is then created. " : ""}Protection is off, so nothing stops it.`;
   return { impact: "delete", reason, warnings: [`\`${old.name}\`: ${reason}`] };
 }
 

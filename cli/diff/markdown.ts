@@ -2,6 +2,7 @@
 import { formatError } from "../plan/text";
 import { count } from "../table";
 import { code, prose } from "./escape";
+import { DESTROYS } from "./losses";
 import { picture } from "./picture";
 import type { StackDiff } from "./report";
 import { NOTHING_CHANGED, rotationNote, type Row, rowsOf, tally } from "./rows";
@@ -58,7 +59,9 @@ function headline(diffs: readonly StackDiff[]): string {
   const failed = diffs.filter(({ ok }) => !ok).length;
   if (diffs.some(({ ran }) => !ran)) return "could not be checked";
   if (failed > 0) return `${count(failed, "stack")} cannot be deployed`;
-  const deletes = diffs.some(({ changes }) => changes.some(({ impact }) => impact === "delete"));
+  const changes = diffs.flatMap((diff) => diff.changes);
+  if (changes.some(({ reason }) => reason.startsWith(DESTROYS))) return `this ${DESTROYS} data, and nothing stops it`;
+  const deletes = changes.some(({ impact }) => impact === "delete");
   return deletes ? "nothing is blocked, but something is deleted" : "nothing is blocked";
 }
 

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Path } from "../../components/settings/problems";
 import type { PlannedResource } from "../plan/resource";
-import { isProvider, kindOf, providerReplaces } from "./kinds";
+import { isProvider, providerReplaces } from "./kinds";
 import { differences, isInside, parsePropertyPath, touches } from "./values";
 
 export type Action = "create" | "update" | "replace" | "delete";
@@ -54,12 +54,6 @@ class Predictor {
 
   private isReplaced = (urn: string) => this.stepOf(urn)?.action === "replace";
 
-  /** Pods are restarted by the `resourceVersion` of their Secret, which any update moves. */
-  private getsNewVersion(urn: string): boolean {
-    const step = this.stepOf(urn);
-    return step?.action === "update" && kindOf(step.resource) === "Secret";
-  }
-
   private decide(resource: PlannedResource): Step | undefined {
     const old = this.predecessors.get(resource.urn);
     if (!old) return { action: "create", resource, properties: [] };
@@ -92,7 +86,7 @@ class Predictor {
 
     const hasNewSource = (key: string) => {
       const sources = resource.propertyDependencies[key] ?? [];
-      if (sources.some((urn) => this.isReplaced(urn) || this.getsNewVersion(urn))) return true;
+      if (sources.some(this.isReplaced)) return true;
       // A visible change in the same input accounts for a dependency that came or went.
       if (found.some(({ kind, path }) => kind === "changed" && path[0] === key)) return false;
       const formerly = sources.map((urn) => this.predecessors.get(urn)?.urn ?? urn);

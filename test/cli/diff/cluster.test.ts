@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { formatMarkdown } from "../../../cli/diff/markdown";
 import { azureId } from "../../planning";
 import { assertBlocked, diff, diffTexts, of, textOf } from "./diffing";
 
@@ -48,6 +49,7 @@ describe("diff, of what would be lost", () => {
     for (const result of [await diff({}, { networkPlugin: "azure" }, OPEN), await diffTexts(textOf(OPEN), undefined)]) {
       assert.deepEqual([result.ok, of(result, "ManagedCluster")[0]?.impact], [true, "delete"]);
       assert.match(result.warnings.join(), /DESTROYS the cluster/);
+      assert.match(formatMarkdown([result]), /^## AKS changes: this DESTROYS data/m);
     }
   });
 
@@ -81,6 +83,12 @@ describe("diff, of what would be lost", () => {
       [true, [], ["create"]],
     );
     assertBlocked(await diffTexts(textOf({}), undefined), [], /deletes the cluster.*pulumi destroy/);
+  });
+
+  it("does not take a principal's new role for its old one under another name", async () => {
+    const someone = [{ objectId: "44444444-4444-4444-4444-444444444444", type: "User" }];
+    const admins = { adminGroupObjectIds: ["11111111-1111-1111-1111-111111111111"] };
+    assert.ok((await diff({ previewers: someone }, { deployers: someone }, admins)).ok);
   });
 
   it("warns when access narrows or logs are kept for less time, and not when they widen", async () => {

@@ -18,6 +18,8 @@ describe("aks-platform diff", () => {
     for (const folder of ["stacks", "other place"]) mkdirSync(at(folder));
     for (const name of ["same", "edited", "removed", "moved"])
       writeFileSync(at(`stacks/Pulumi.${name}.yaml`), textOf({}));
+    // As Windows saves it.
+    writeFileSync(at("stacks/Pulumi.edited.yaml"), `\uFEFF# Edited\r\n${textOf({})}\r\n`);
     git("init", "-q");
     git("add", ".");
     git("commit", "-qm", "Base", "--no-gpg-sign");

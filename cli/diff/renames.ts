@@ -1,0 +1,33 @@
+// One object in Azure or Kubernetes that moves to another logical name.
+import { isDeepStrictEqual } from "node:util";
+import { valueAt } from "../../components/settings/problems";
+import { type PlannedResource, UNKNOWN } from "../plan/resource";
+import { blocked, type Context, type Verdict } from "./change";
+import { addressOf, isPatch } from "./kinds";
+import type { Step } from "./steps";
+import { parsePropertyPath } from "./values";
+
+/** These hold another resource's own ID, so that resource stands for the value. Any other unknown could be anything. */
+const PLAIN_IDS = ["principalId", "resourceUri"];
+
+/** Undefined when the plan cannot tell which object it is. */
+function identityOf(resource: PlannedResource): unknown[] | undefined {
+  const parts = addressOf(resource).map((input) => {
+    const value = valueAt(resource.inputs, parsePropertyPath(input));
+    return value === UNKNOWN && PLAIN_IDS.includes(input) ? resource.propertyDependencies[input] : value;
+  });
+  const isKnown = parts.some((part) => part !== undefined) && !parts.includes(UNKNOWN);
+  return isKnown && !isPatch(resource) ? [resource.type, ...parts] : undefined;
+}
+
+/** The engine creates before it deletes. Azure refuses the second copy; Kubernetes takes it, and then loses both. */
+export function renameVerdict({ action, resource }: Step, { steps, losesCluster }: Context): Verdict | undefined {
+  const identity = action === "create" && !losesCluster ? identityOf(resource) : undefined;
+  const isTwin = (other: Step) => other.action === "delete" && isDeepStrictEqual(identity, identityOf(other.resource));
+  const twin = identity && steps.find(isTwin);
+  if (!twin) return undefined;
+  return blocked(
+    `This is the same object as \`${twin.resource.name}\` under a new name in Pulumi, so creating one and deleting the other fails or loses it.`,
+    "remove it in one change and add it in the next, or move it in the state with `pulumi state rename`.",
+  );
+}
