@@ -21,7 +21,7 @@ export function closeNamespace(
   openings: Opening[] = [],
 ): KubernetesObject {
   const trusted = new Set([namespace.ref.name, ...(context.settings.monitoring.enabled ? [MONITORING_NAMESPACE] : [])]);
-  const ingress = [{ from: [...trusted] }, ...openings].map(({ from, ports }: Opening) => ({
+  const ingress = [{ from: [...trusted] }, ...openings].map(({ from, ports }) => ({
     from: from && [inNamespaces(from)],
     ports: ports?.map((port) => ({ protocol: "TCP", port })),
   }));

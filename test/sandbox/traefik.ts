@@ -49,7 +49,7 @@ export async function startTraefik(server: ApiServer, deployment: KubeObject) {
     const [response] = (await once(sent, "response")) as [IncomingMessage];
     return { status: response.statusCode ?? 0, location: response.headers.location, body: await text(response) };
   }
-  return { ...daemon, get };
+  return { ...daemon, get, httpsPort: ports.get("websecure") };
 }
 
 /** Makes a Service lead to a local server that gives one answer. It does not keep this process alive. */

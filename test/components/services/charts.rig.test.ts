@@ -7,10 +7,10 @@ import { ApiServer } from "../../sandbox/api-server";
 import type { KubeObject } from "../../sandbox/kube-client";
 import { render } from "../../sandbox/kubernetes/charts";
 import { authorityIn, issuedSecret } from "../../sandbox/kubernetes/issued";
-import { at, listAt } from "../../sandbox/providers/properties";
+import { at, listAt, merge } from "../../sandbox/providers/properties";
 import { startTraefik } from "../../sandbox/traefik";
 import { containersOf, type Pod, podsOf, rendered } from "./rendered";
-import { EVERY_BASE_OPTION, SCENARIOS } from "./scenarios";
+import { SCENARIOS } from "./scenarios";
 
 const CLIENT_ID = "azure.workload.identity/client-id";
 /** Chainguard publishes the shell of Fluentd's init container under no other tag. */
@@ -140,11 +140,19 @@ describeWithCharts("every release, rendered by Helm", function (chartsDir) {
     });
 
     it("serves another namespace's HTTPRoute through a class's Gateway, in real Traefik", async () => {
-      const objects = (await rendered(EVERY_BASE_OPTION, chartsDir)).filter(
+      const lean = { monitoring: { enabled: false }, logging: { enabled: false } };
+      const all = await rendered(
+        { ...lean, gatewayApi: { enabled: true }, ingressControllers: { edge: {} } },
+        chartsDir,
+      );
+      const objects = all.filter(
         ({ metadata }) => metadata.namespace === "ingress-edge" || metadata.name.includes("edge"),
       );
       await server.applyAll(objects.filter(({ kind }) => kind === "Namespace"));
-      await server.applyAll(objects);
+      await server.applyAll(objects.filter(({ metadata }) => metadata.name.endsWith(".traefik.io")));
+      await server.applyAll(
+        objects.filter(({ kind }) => !/^(CustomResourceDefinition|Certificate|Secret)$/.test(kind)),
+      );
       const [certificate, deployment] = ["Certificate", "Deployment"].map((kind) =>
         objects.find((each) => each.kind === kind),
       );
@@ -152,7 +160,7 @@ describeWithCharts("every release, rendered by Helm", function (chartsDir) {
       assert.ok(secret && deployment);
       const host = listAt<string>(certificate, "spec.dnsNames")[1]?.replace("*", "shop") ?? "";
       const rules = [
-        { filters: [{ type: "RequestRedirect", requestRedirect: { hostname: "moved.example.com", port: 443 } }] },
+        { filters: [{ type: "RequestRedirect", requestRedirect: { scheme: "https", hostname: "moved.example.com" } }] },
       ];
       const spec = { parentRefs: [{ name: "edge", namespace: "ingress-edge" }], hostnames: [host], rules };
       await server.applyAll([
@@ -163,6 +171,13 @@ describeWithCharts("every release, rendered by Helm", function (chartsDir) {
       const traefik = await startTraefik(server, deployment);
       try {
         const shop = () => traefik.get(`https://${host}/`, { ca: authorityIn(secret) });
+        // Traefik matches a listener to an entry point by port, and here it listens on a free one.
+        const gateway = objects.find(({ kind }) => kind === "Gateway");
+        const [listener] = listAt<{ port: number }>(gateway, "spec.listeners");
+        assert.ok(gateway && JSON.stringify(deployment).includes(`websecure.address=:${listener?.port ?? 0}/tcp`));
+        await server.apply(
+          merge(gateway, { spec: { listeners: [{ ...listener, port: traefik.httpsPort }] } }) as KubeObject,
+        );
         await traefik.until("the route", async () => (await shop()).status === 302);
         assert.match((await shop()).location ?? "", /^https:\/\/moved.example.com/);
       } finally {

@@ -14,6 +14,9 @@ import { SCENARIOS } from "./scenarios";
 const FREE_FORM =
   /^(nodeSelector|resources|affinity|config|limits_config|wal|azure|grafana\.ini|.*([lL]abels|[aA]nnotations|[sS]ecurityContext))$/;
 
+/** Keys that a template reads, although the defaults do not show them. */
+const UNLISTED = ["alertQueryUrl"];
+
 /** What a chart's own files say of its values. */
 class ChartValues {
   private readonly text: string;
@@ -42,7 +45,9 @@ class ChartValues {
         const isShown = this.text
           .split("\n")
           .some((line) => /^\s*#/.test(line) && line.replace(/^[\s#]+/, "").startsWith(`${key}:`));
-        return isShown ? [] : [`${[...parents, key].join(".")} is not among the chart's values`];
+        return isShown || UNLISTED.includes(key)
+          ? []
+          : [`${[...parents, key].join(".")} is not among the chart's values`];
       }
       const known = defaults[key];
       const isClosed = isRecord(known) && Object.keys(known).length > 0 && !FREE_FORM.test(key);
