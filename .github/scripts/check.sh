@@ -21,7 +21,8 @@ planned=$status
 aks_platform diff --base "$base" --markdown stacks > "$report" || status=1
 
 # New code can change what an unchanged stack file builds. Only the base's own code can say what it built before.
-if ! git diff --quiet "$base" -- . ':!stacks/Pulumi.*.yaml' ':!*.md' ':!.github' ':!test'; then
+stacks_in_base=$(git ls-tree --name-only "$base" stacks/ | grep '/Pulumi\..*\.yaml$')
+if [[ -n $stacks_in_base ]] && ! git diff --quiet "$base" -- . ':!stacks/Pulumi.*.yaml' ':!*.md' ':!.github' ':!test'; then
   old=$(mktemp -d)
   trap 'rm -rf "$old"' EXIT
   printf '\n---\n\nThe code or its dependencies changed too. These compare with what the base itself plans.\n' >> "$report"
@@ -31,8 +32,9 @@ if ! git diff --quiet "$base" -- . ':!stacks/Pulumi.*.yaml' ':!*.md' ':!.github'
   fi
   for file in stacks/Pulumi.*.yaml; do
     [[ -f "$old/$file" ]] || continue
-    # A plan that breaks a policy is still a plan. `diff` refuses one that is not.
     (cd "$old" && aks_platform plan --json "$file" > plan.json)
+    # A plan that breaks a policy is still a plan. A file with mistakes has none, and was compared above.
+    if (($? == 1)) && grep -q '"resources": *\[\]' "$old/plan.json"; then continue; fi
     echo >> "$report"
     aks_platform diff --markdown "$old/plan.json" "$file" >> "$report" || status=1
   done

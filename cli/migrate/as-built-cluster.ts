@@ -136,7 +136,11 @@ function nodes(draft: Draft): void {
 }
 
 function name(draft: Draft): void {
-  draft.note("todo", "clusterName", "is the old cluster's. Choose another, since the new cluster runs beside it");
+  draft.note(
+    "todo",
+    "clusterName",
+    "is the old cluster's. Choose another: the two run side by side, and own DNS records by name",
+  );
 }
 
 export const CLUSTER_AS_BUILT = [name, network, zones, maintenance, nodes];

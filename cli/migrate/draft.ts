@@ -1,6 +1,6 @@
 import { isUnresolved } from "../../components/stack-file/unresolved";
 import { foldWord } from "../../components/settings/fields";
-import { type Block, isBlock, type Value } from "./value";
+import { type Block, gapIn, isBlock, type Value } from "./value";
 
 export interface Note {
   /** `changed` and `dropped` are about an input, `default` about one that was left out, and `todo` needs the user. */
@@ -20,12 +20,12 @@ export class Draft {
     private readonly prefix = "",
   ) {}
 
-  /** Whatever lies in an unresolved block is unresolved too. */
+  /** Whatever may lie in an unresolved block, or in the unresolved part of one, is unresolved too. */
   get(path: string): Value | undefined {
     let value: Value | undefined = this.block;
     for (const name of path.split(".")) {
       if (isUnresolved(value)) break;
-      value = isBlock(value) ? value[keyIn(value, name)] : undefined;
+      value = isBlock(value) ? (value[keyIn(value, name)] ?? gapIn(value)) : undefined;
     }
     return value ?? undefined;
   }

@@ -1,8 +1,9 @@
 // Moves the credentials of a log aggregator into its secret environment, the only place where they can be encrypted.
+import { isUnresolved } from "../../components/stack-file/unresolved";
 import { holdsCredential, isCredentialVariable, namesCredential } from "./credentials";
 import { Draft } from "./draft";
 import { asText } from "./functions";
-import { isBlock, type Value } from "./value";
+import { type Block, isBlock, type Value } from "./value";
 
 interface Language {
   /** Finds a setting, as what goes before its value, its name and its value. */
@@ -10,20 +11,25 @@ interface Language {
   reference: (variable: string) => string;
 }
 
-// A line that is commented out may hold a credential too.
-const LINE = /^([ \t#]*([\w.@-]+)[ \t]+)([{[][^<]*?[}\]]$|"[^"]*"$|\S.*)/gm;
-const FLUENTD: Language = { setting: LINE, reference: (variable) => `"#{ENV['${variable}']}"` };
-const FLUENT_BIT: Language = { setting: LINE, reference: (variable) => `\${${variable}}` };
+// A line that is commented out may hold a credential too. Fluentd's JSON and quoted values can span lines.
+const FLUENTD: Language = {
+  setting: /^([ \t#]*([\w.@-]+)[ \t]+)([{[][^<]{0,5000}?[}\]]$|"[^"]*"$|\S.*)/gm,
+  reference: (variable) => `"#{ENV['${variable}']}"`,
+};
+const FLUENT_BIT: Language = {
+  setting: /^([ \t#]*([\w.@-]+)[ \t]+)(\S.*)/gm,
+  reference: (variable) => `\${${variable}}`,
+};
 const LUA: Language = {
   setting: /(\b(\w+)["'\]]*[ \t]*=[ \t]*)("(?:[^"\\\n]|\\.)*"|'[^'\n]*')/g,
   reference: (variable) => `os.getenv("${variable}")`,
 };
 
-/** It reads the environment already, and holds nothing else that could be secret. */
-const FROM_ENVIRONMENT = /#\{ENV[^}]*\}|\$\{\w+\}/g;
+/** What stands for a variable or a record's field, and so is no secret itself. */
+const PLACEHOLDER = /#\{ENV(\[|\.fetch\()['"]\w+['"][\])]\}|\$\{[^{}]*\}/g;
 
 function isCredential(name: string, value: string): boolean {
-  const rest = value.replace(FROM_ENVIRONMENT, "");
+  const rest = value.replace(PLACEHOLDER, "");
   const words = rest.match(/[\w-]+/g) ?? [];
   if (/^(true|false|on|off|)$/i.test(words.join(""))) return false;
   if (!/header/i.test(name)) return namesCredential(name) || holdsCredential(rest);
@@ -31,14 +37,23 @@ function isCredential(name: string, value: string): boolean {
   return words.some(isLabel) && !(rest !== value && words.every(isLabel));
 }
 
+/** Its values are never written, so an empty one is enough to ask for a secret. */
+function secretVariables(service: Draft): Block {
+  const given = service.take("secret_env");
+  const variables = isUnresolved(given) ? { [given]: "" } : isBlock(given) ? given : {};
+  service.set("secretEnv", variables);
+  return variables;
+}
+
 function extract(service: Draft, text: Value | undefined, { setting, reference }: Language): Value | undefined {
   if (typeof text !== "string") return text;
   return text.replace(setting, (whole, before: string, name: string, value: string) => {
     if (!isCredential(name, value)) return whole;
     const stem = `LOG_${name.toUpperCase().replace(/\W/g, "_")}`;
+    const variables = secretVariables(service);
     let variable = stem;
-    for (let number = 2; service.get(`secret_env.${variable}`) !== undefined; number++) variable = `${stem}_${number}`;
-    service.set(`secret_env.${variable}`, "");
+    for (let number = 2; variable in variables; number++) variable = `${stem}_${number}`;
+    variables[variable] = "";
     service.note("changed", name, `held a credential, so it now reads the secret variable ${variable}`);
     return before + reference(variable);
   });
@@ -48,9 +63,9 @@ function moveVariables(service: Draft, input: string): void {
   const variables = service.get(input);
   if (!isBlock(variables)) return;
   for (const [name, value] of Object.entries(variables)) {
-    if (name.includes(".") || !isCredentialVariable(name, asText(value) ?? "")) continue;
+    if (value === "" || !isCredentialVariable(name, asText(value) ?? "")) continue;
     Reflect.deleteProperty(variables, name);
-    service.set(`secret_env.${name}`, "");
+    secretVariables(service)[name] = "";
     service.note("changed", `${input}.${name}`, "looks like a credential, so it is now in secretEnv");
   }
 }
@@ -58,8 +73,9 @@ function moveVariables(service: Draft, input: string): void {
 export function moveLogCredentials(draft: Draft): void {
   for (const [, service] of draft.members("core_services_config")) {
     const rewrite = (owner: Draft, input: string, language: Language) => {
-      const text = extract(service, owner.get(input), language);
-      if (text !== undefined) owner.set(input, text);
+      const given = owner.get(input);
+      const text = extract(service, given, language);
+      if (text !== undefined && text !== given) owner.set(input, text);
     };
     moveVariables(service, "additional_env");
     moveVariables(service, "extra_env");

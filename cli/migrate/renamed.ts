@@ -74,7 +74,10 @@ export function dropRetired(draft: Draft): void {
     const rest = draft.take(name) ?? {};
     // Its switches may stand for settings anywhere, so the mark goes to the top.
     const gap = gapIn(rest);
-    if (gap) draft.block[gap] = `the rest of ${name}`;
+    if (gap) {
+      draft.block[gap] = "";
+      draft.note("todo", name, "is unresolved. docs/migrating.md has the setting for each of its switches");
+    }
     for (const key of typeof rest === "object" ? Object.keys(rest) : []) {
       if (key !== gap) draft.note("dropped", `${name}.${key}`, "is not an input of the module");
     }

@@ -67,9 +67,13 @@ class Translator {
     const entries = Object.entries(block).flatMap(([typed, given = null]) => {
       const key = shape.kind === "block" ? keyIn(shape.fields, typed) : typed;
       const inner = this.inner(shape, key);
-      if (isUnresolved(typed)) this.unresolved(path, typed);
-      else if (!inner) this.draft.note("dropped", [...path, typed].join("."), "is not an input of the module");
-      const value = inner ? this.value(inner, given, [...path, key], block) : isUnresolved(typed) ? "" : undefined;
+      if (isUnresolved(typed)) {
+        this.unresolved(path, typed);
+        // Without its name, nothing says whether a free-form value is a credential.
+        if (!inner || given === "" || shape.kind === "passthrough") return [[typed, ""] as const];
+      }
+      if (!inner) this.draft.note("dropped", [...path, typed].join("."), "is not an input of the module");
+      const value = inner && this.value(inner, given, [...path, key], block);
       return value === undefined ? [] : [[key, value] as const];
     });
     // Inputs that only hold others have nothing to say when empty. `nodeGroups: {}` has.

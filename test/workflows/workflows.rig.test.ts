@@ -80,6 +80,15 @@ describe("the workflows, under real tools", function () {
       assert.doesNotMatch(report, /The code or its dependencies/);
     });
 
+    it("passes the correction of a stack that the base could not plan", () => {
+      write("stacks/Pulumi.dev.yaml", stackText({ skuTier: "none" }));
+      git("commit", "-qam", "A mistake");
+      write("stacks/Pulumi.dev.yaml", stackText());
+      install("nothing");
+      const { status, report } = check();
+      assert.equal(status, 0, report);
+    });
+
     it("shows what a new release of the package changes in an untouched stack", () => {
       install("nothing");
       const { status, report, log } = check();

@@ -7,7 +7,7 @@ import { valueAt } from "../../../components/settings/problems";
 import { scratchFile } from "../../command";
 
 /** What the module requires, on a current version. */
-export const REQUIRED: Block = {
+const REQUIRED: Block = {
   location: "westeurope",
   resource_group_name: "rg-aks",
   cluster_name: "app-aks-1",

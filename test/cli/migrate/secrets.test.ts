@@ -46,6 +46,8 @@ describe("migrate's handling of secrets", () => {
     [source({ basicAuthPassword: S }), "basicAuthPassword"],
     [services({ fluentd: { additional_env: { DB_PASS: S } } }), "fluentd.secretEnv.DB_PASS"],
     [services({ fluentd: { additional_env: { TARGET: `amqp://a:${S}@example.com` } } }), "fluentd.secretEnv.TARGET"],
+    [services({ fluentd: { additional_env: { "db.password": S } } }), 'secretEnv["db.password"]'],
+    [route(`password "#{ENV['A'] || '${S}'}"`), "secretEnv.LOG_PASSWORD"],
     [route(`shared_key "${S}"`), "secretEnv.LOG_SHARED_KEY"],
     [route(`# password ${S}`), "secretEnv.LOG_PASSWORD"],
     [route(`endpoint https://a:${S}@example.com`), "secretEnv.LOG_ENDPOINT"],
@@ -87,11 +89,31 @@ describe("migrate's handling of secrets", () => {
     assert.match(text, /the sensitive var\.c/);
   });
 
+  it("withholds credentials beside what it cannot resolve", async () => {
+    const {
+      stackFile,
+      text,
+      secrets: paths,
+    } = await migratedCall(`
+      core_services_config = { prometheus = { remote_write = [{ (var.name) = "${S}" }] } }
+      experimental = {
+        fluent_bit_aggregator = true
+        fluent_bit_aggregator_secret_env = var.variables
+        fluent_bit_aggregator_raw_outputs = "[OUTPUT]\\n  HTTP_Passwd ${S}"
+      }`);
+    assert.doesNotMatch(stackFile + text, /s3cret/);
+    assert.deepEqual(
+      paths.map((it) => it.at(-1)),
+      ["LOG_HTTP_PASSWD"],
+    );
+  });
+
   it("leaves what only points to a secret", () => {
     for (const inputs of [
       remoteWrite({ basicAuth: { password: { name: "login", key: "password" } } }),
       receiver({ slack_configs: [{ api_url_file: "/etc/url", title_link: "https://example.com/alerts" }] }),
       route(`password "#{ENV['PASSWORD']}"\n  time_key time\n  key message`),
+      route('token ${record["token"]}'),
       output("Header Authorization Bearer ${TOKEN}\n  Header X-Team core\n  AWS_Auth On"),
     ]) {
       assert.deepEqual(migrated(inputs).secrets, []);
