@@ -27,7 +27,7 @@ export class Draft {
       if (isUnresolved(value)) break;
       value = isBlock(value) ? (value[keyIn(value, name)] ?? gapIn(value)) : undefined;
     }
-    return value ?? undefined;
+    return value;
   }
 
   set(path: string, value: Value): void {

@@ -31,7 +31,7 @@ describeWithData("migrate against the module's own plans", (folder) => {
       translate({ ...baseline.input, ...changes, cluster_version: "1.36" }),
     ).plan();
     assert.deepEqual(errors, []);
-    return new Map(
+    return new Map<string, Record<string, unknown>>(
       new Plan(printable(resources)).all("AgentPool").map((pool) => {
         const [labels, zones] = [
           input(pool, "nodeLabels") as Record<string, string>,
