@@ -47,6 +47,16 @@ describe("day two, on the real engine", function () {
     assert.deepEqual(predictedActions((await full.diff(change)).changes), actionsOf(run));
   });
 
+  it("does to the services what `diff` says", async () => {
+    const change = {
+      "logging.aggregator": "fluent-bit",
+      "coreServicesConfig.loki.retentionDays": 7,
+      "coreServicesConfig.grafana.adminPassword": "another-password",
+    };
+    const run = await full.reset(change).up({ quietMs: 0 });
+    assert.deepEqual(predictedActions((await full.diff(change)).changes), actionsOf(run));
+  });
+
   it("previews nothing after Azure drifts, and destroys nothing on a refresh and an update", async () => {
     const sandbox = full.reset();
     const ids = sandbox.azure.list().map(({ id }) => id);
