@@ -42,8 +42,12 @@ export const KUBERNETES_BY_RELEASE: Readonly<Record<VersionedComponent, Partial<
 };
 
 /** The same for the revisions of the AKS add-on, which Microsoft supports on its own terms. */
-export const KUBERNETES_BY_ISTIO_ADD_ON: Readonly<Partial<Record<string, string>>> = {
-  "asm-1-28": ">=1.30 <=1.35",
-  "asm-1-29": ">=1.31 <=1.36",
-  "asm-1-30": ">=1.32 <=1.36",
+export const ISTIO_ADD_ON_REVISIONS: Readonly<Partial<Record<string, KubernetesRange>>> = {
+  "asm-1-28": { min: "1.30", max: "1.35" },
+  "asm-1-29": { min: "1.31", max: "1.36" },
+  "asm-1-30": { min: "1.32", max: "1.36" },
 };
+
+export const KUBERNETES_BY_ISTIO_ADD_ON: Readonly<Partial<Record<string, string>>> = Object.fromEntries(
+  Object.entries(ISTIO_ADD_ON_REVISIONS).map(([revision, range]) => [revision, asRange(range)]),
+);

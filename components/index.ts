@@ -1,3 +1,4 @@
+export type { AddonAddress, MeshAddress } from "./addons/addons";
 export { Cluster } from "./cluster/cluster";
 export type { ClusterOutputs } from "./cluster/outputs";
 export type { IdentityOutput } from "./identity/identity";

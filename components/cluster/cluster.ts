@@ -1,6 +1,7 @@
 import type { AgentPool, MaintenanceConfiguration, ManagedCluster } from "@pulumi/azure-native/containerservice";
 import type { Provider } from "@pulumi/kubernetes";
 import type * as pulumi from "@pulumi/pulumi";
+import { guardManagedMesh } from "../addons/managed-mesh";
 import { componentWith } from "../component";
 import { type Network, provideNetwork } from "../network/network";
 import { type NodeGroups, SYSTEM_GROUP, systemGroupOf } from "../nodes/groups";
@@ -49,6 +50,7 @@ export class Cluster extends componentWith<ClusterOutputs>() {
     const identities = createClusterIdentities(site, network);
     const windowsProfile = settings.windows ? createWindowsProfile(site) : undefined;
     const cluster = createManagedCluster(site, network, identities, windowsProfile);
+    guardManagedMesh(site);
 
     this.settings = settings;
     this.site = site;

@@ -25,6 +25,8 @@ export function createKubernetesProvider(
       // With it, a new kubeconfig updates the provider. Without it, every Kubernetes object would be replaced.
       clusterIdentifier: cluster.id,
       enableServerSideApply: true,
+      // Creating an object that exists then fails, whatever the environment says: nobody else's is taken over.
+      upsertExistingObjects: false,
     },
     { parent, dependsOn: deployerRoles },
   );

@@ -1,6 +1,7 @@
 // The managed cluster's inputs that follow from the settings alone.
 // An update sends them whole, so what is off says `false`: Azure may keep what is merely left out.
 import type { ManagedClusterArgs } from "@pulumi/azure-native/containerservice";
+import { serviceMeshProfile } from "../addons/managed-mesh";
 import { networkProfile } from "../network/choices";
 import type { ClusterSettings } from "../settings/cluster";
 import { containerInsightsWorkspace } from "./log-destinations";
@@ -38,6 +39,7 @@ export function clusterProfile(settings: ClusterSettings): Profile {
       fileCSIDriver: { enabled: settings.storage.file.enabled },
       blobCSIDriver: { enabled: settings.storage.blob.enabled },
     },
+    serviceMeshProfile: serviceMeshProfile(settings.addons.istio),
     ...accessProfile(settings),
     ...featureProfile(settings),
   };

@@ -40,7 +40,7 @@ export function createContext(
 }
 
 /** What a resource waits for. An absent entry is a service that is switched off. */
-export type Needs = readonly (pulumi.Resource | undefined)[];
+export type Needs = readonly (pulumi.Resource | pulumi.Output<pulumi.Resource> | undefined)[];
 
 /**
  * The options of anything that lives in the cluster. It is `deletedWith` the cluster: deleted one by one, objects

@@ -1,4 +1,5 @@
 import type * as pulumi from "@pulumi/pulumi";
+import { type AddonOutputs, createAddons } from "../addons/addons";
 import type { Cluster } from "../cluster/cluster";
 import { componentWith } from "../component";
 import type { CoreServicesSettingsArgs } from "../settings/args.gen";
@@ -27,7 +28,7 @@ export interface CoreServicesArgs extends CoreServicesSettingsArgs {
   cluster: Cluster;
 }
 
-export interface CoreServicesOutputs extends BaseOutputs, LoggingOutputs, MonitoringOutputs {
+export interface CoreServicesOutputs extends BaseOutputs, LoggingOutputs, MonitoringOutputs, AddonOutputs {
   /** Each service account that signs in to Azure, with its identity's client ID. */
   workloadIdentities: ServiceAccountIdentity[];
 }
@@ -51,14 +52,16 @@ export class CoreServices extends componentWith<CoreServicesOutputs>() {
     const diskClasses = createDiskClasses(context);
     createLocalDisks(context);
     const certManager = createCertManager(context, [gatewayCrds]);
-    const controllers = createIngress(context, {
-      certManager,
-      gatewayCrds,
-      subnetRoles: allowBalancerSubnets(context),
-    });
+    const entranceNeeds = { certManager, gatewayCrds, subnetRoles: allowBalancerSubnets(context) };
+    const controllers = createIngress(context, entranceNeeds);
+    const addons = createAddons(context, entranceNeeds);
     const [ingress] = controllers;
-    const dnsIdentities = createExternalDns(context, { gateway: gatewayCrds, traefik: ingress.release });
-    const outputs = baseOutputs(context, { certManager, controllers, dnsIdentities });
+    const dnsIdentities = createExternalDns(context, {
+      gateway: gatewayCrds,
+      traefik: ingress.release,
+      istio: addons.istioCrds,
+    });
+    const outputs = baseOutputs(context, { certManager, controllers, dnsIdentities, addonWildcards: addons.wildcards });
     const logging = createLogging(context);
     const monitoring = createMonitoring(context, { ingress, diskClasses });
     admitPreviewers(context);
@@ -66,6 +69,6 @@ export class CoreServices extends componentWith<CoreServicesOutputs>() {
     const { releases, objects, identities } = context.created;
     this.releases = Object.fromEntries(releases.map((release) => [release.ref.name, release]));
     this.objects = objects;
-    this.publish({ ...outputs, ...logging, ...monitoring, workloadIdentities: identities });
+    this.publish({ ...outputs, ...logging, ...monitoring, ...addons.outputs, workloadIdentities: identities });
   }
 }

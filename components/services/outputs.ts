@@ -2,7 +2,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { type IdentityOutput, identityOutput } from "../identity/identity";
 import type { WorkloadIdentity } from "../identity/workload-identity";
 import type { CertManager } from "./certificates/cert-manager";
-import { readPrivateCa } from "./certificates/wildcard";
+import { readPrivateCa, type Wildcard } from "./certificates/wildcard";
 import type { ServiceContext } from "./context";
 import { COREDNS_CUSTOM } from "./dns/coredns";
 import type { ZoneType } from "./dns/zones";
@@ -31,14 +31,16 @@ export interface BaseOutputs {
 interface Parts {
   certManager: CertManager;
   controllers: Controller[];
+  addonWildcards: Wildcard[];
   dnsIdentities: Partial<Record<ZoneType, WorkloadIdentity>>;
 }
 
 const shown = (service: WorkloadIdentity | undefined) => service && identityOutput(service.identity);
 
-export function baseOutputs(context: ServiceContext, { certManager, controllers, dnsIdentities }: Parts): BaseOutputs {
+export function baseOutputs(context: ServiceContext, parts: Parts): BaseOutputs {
+  const { certManager, controllers, addonWildcards, dnsIdentities } = parts;
   const { settings } = context;
-  const wildcards = controllers.map(({ wildcard }) => wildcard);
+  const wildcards = [...controllers.map(({ wildcard }) => wildcard), ...addonWildcards];
   return {
     ingressClasses: Object.fromEntries(
       controllers.map(({ name, address, domain }) => [name, { address, domain: pulumi.output(domain) }]),

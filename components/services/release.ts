@@ -20,6 +20,8 @@ export interface ReleaseSpec {
   runsPods?: boolean;
   /** Leaves out the chart's `crds/` folder. */
   skipCrds?: boolean;
+  /** Helm never uninstalls it. */
+  retainOnDelete?: boolean;
 }
 
 export type HelmRelease = Release & { readonly ref: { name: string; namespace: Namespace } };
@@ -57,7 +59,10 @@ export function createRelease(context: ServiceContext, spec: ReleaseSpec): HelmR
       maxHistory: 10,
       timeout: TIMEOUT_SECONDS,
     },
-    inCluster(context, [namespace, ...needs, ...(runsPods ? context.cluster.systemPools : [])]),
+    {
+      ...inCluster(context, [namespace, ...needs, ...(runsPods ? context.cluster.systemPools : [])]),
+      retainOnDelete: spec.retainOnDelete,
+    },
   );
   const release = Object.assign(resource, { ref: { name, namespace } });
   context.created.releases.push(release);

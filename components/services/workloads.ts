@@ -1,4 +1,5 @@
 // Every pod that the system nodes must hold.
+import { addonWorkloads } from "../addons/sizes";
 import type { PlatformSettings } from "../settings/platform";
 import { baseWorkloads } from "./base-workloads";
 import { loggingWorkloads } from "./logging/sizes";
@@ -39,5 +40,7 @@ export function aksWorkloads({ features, storage, containerInsights }: PlatformS
 }
 
 export function coreWorkloads(settings: PlatformSettings): Workload[] {
-  return [baseWorkloads, loggingWorkloads, monitoringWorkloads].flatMap((workloadsOf) => workloadsOf(settings));
+  return [baseWorkloads, loggingWorkloads, monitoringWorkloads, addonWorkloads].flatMap((workloadsOf) =>
+    workloadsOf(settings),
+  );
 }

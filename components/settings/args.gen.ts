@@ -100,6 +100,8 @@ export interface PlatformArgs {
   gatewayApi?: GatewayApiArgs;
   /** Metrics, alerts and dashboards. */
   monitoring?: MonitoringArgs;
+  /** Products that run on the platform. */
+  addons?: AddonsArgs;
   /** Where Helm charts come from. */
   charts?: ChartsArgs;
   /** Where container images come from. */
@@ -837,6 +839,102 @@ export interface DashboardLoginArgs {
   password?: Input<string>;
 }
 
+export interface AddonsArgs {
+  /** The Istio service mesh. */
+  istio?: IstioArgs;
+  /** Knative Serving. */
+  knative?: KnativeArgs;
+  /** Kyma, which brings its own Istio. */
+  kyma?: KymaArgs;
+}
+
+export interface IstioArgs {
+  /** Installs Istio, with an ingress gateway. @default false */
+  enabled?: boolean;
+  /** `helm` installs the pinned charts. `managed` turns on the mesh that AKS runs and patches. @default "helm" */
+  mode?: "helm" | "managed";
+  /** The managed mesh's revision, such as `asm-1-30`. Required with `mode: managed`. */
+  revision?: string;
+  /** During an upgrade of the managed mesh, the revision that runs beside `revision`. Left out: there is one. */
+  canaryRevision?: string;
+  /** The domain of its hosts: a zone of `dnsResourceGroupLookup`, or a name below one. Left out: `<balancer address>.<wildcardDnsSuffix>`. */
+  domain?: string;
+  /** With no `domain`: a service that resolves a name to the address in it. Left out: `sslip.io`. */
+  wildcardDnsSuffix?: string;
+  /** Gives the load balancer a public address, in place of one in the network. @default false */
+  public?: boolean;
+  /** Whether the domain's records go in the public zone or the private one. Left out: as `public`. */
+  publicDns?: boolean;
+  /** The ClusterIssuer of its wildcard certificate. Left out: the default, or `private-ca` with no `domain`. */
+  issuerName?: string;
+  /** The ranges that may connect. Left out: 10.0.0.0/8, the subnet and the pods; with `public`, `clusterEndpointAccessCidrs`. */
+  lbSourceCidrs?: readonly string[];
+  /** Another subnet of the cluster's network, for the load balancer's address. Left out: the nodes'. */
+  lbSubnetName?: string;
+  /** Further annotations for the load balancer's Service, such as a fixed address. */
+  lbAnnotations?: Record<string, string>;
+  /** CPU and memory, by container: `istiod`, `gateway`. */
+  resourceOverrides?: Record<string, ResourceOverrideArgs>;
+  /** Values for the istiod chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+  /** Values for the Istio gateway chart, merged deeply over the platform's own. */
+  gatewayValues?: Record<string, unknown>;
+}
+
+export interface KnativeArgs {
+  /** Installs the Knative operator and Serving. @default false */
+  enabled?: boolean;
+  /** What routes its traffic. On `istio` it shares the mesh's load balancer and, with no `domain`, the mesh's domain. Left out: `istio` with Istio or Kyma, or else `kourier`. */
+  network?: "istio" | "kourier";
+  /** The domain of its hosts: a zone of `dnsResourceGroupLookup`, or a name below one. Left out: `<balancer address>.<wildcardDnsSuffix>`. */
+  domain?: string;
+  /** With no `domain`: a service that resolves a name to the address in it. Left out: `sslip.io`. */
+  wildcardDnsSuffix?: string;
+  /** Gives the load balancer a public address, in place of one in the network. @default false */
+  public?: boolean;
+  /** Whether the domain's records go in the public zone or the private one. Left out: as `public`. */
+  publicDns?: boolean;
+  /** The ClusterIssuer of its wildcard certificate. Left out: the default, or `private-ca` with no `domain`. */
+  issuerName?: string;
+  /** The ranges that may connect. Left out: 10.0.0.0/8, the subnet and the pods; with `public`, `clusterEndpointAccessCidrs`. */
+  lbSourceCidrs?: readonly string[];
+  /** Another subnet of the cluster's network, for the load balancer's address. Left out: the nodes'. */
+  lbSubnetName?: string;
+  /** Further annotations for the load balancer's Service, such as a fixed address. */
+  lbAnnotations?: Record<string, string>;
+  /** Values for the knative-operator chart, merged deeply over the platform's own. */
+  values?: Record<string, unknown>;
+  /** Fields of the KnativeServing's `spec`, merged deeply over the platform's own. */
+  servingSpec?: Record<string, unknown>;
+}
+
+export interface KymaArgs {
+  /** Installs Kyma's istio, api-gateway and serverless modules. @default false */
+  enabled?: boolean;
+  /** `false` leaves out the serverless module. @default true */
+  serverless?: boolean;
+  /** The address or folder that holds each `<module>/releases/download/<version>/<file>`. Left out: `https://github.com/kyma-project`. */
+  manifests?: string;
+  /** The domain of its hosts: a zone of `dnsResourceGroupLookup`, or a name below one. Left out: `<balancer address>.<wildcardDnsSuffix>`. */
+  domain?: string;
+  /** With no `domain`: a service that resolves a name to the address in it. Left out: `sslip.io`. */
+  wildcardDnsSuffix?: string;
+  /** Gives the load balancer a public address, in place of one in the network. @default false */
+  public?: boolean;
+  /** Whether the domain's records go in the public zone or the private one. Left out: as `public`. */
+  publicDns?: boolean;
+  /** The ClusterIssuer of its wildcard certificate. Left out: the default, or `private-ca` with no `domain`. */
+  issuerName?: string;
+  /** The ranges that may connect. Left out: 10.0.0.0/8, the subnet and the pods; with `public`, `clusterEndpointAccessCidrs`. */
+  lbSourceCidrs?: readonly string[];
+  /** Another subnet of the cluster's network, for the load balancer's address. Left out: the nodes'. */
+  lbSubnetName?: string;
+  /** Further annotations for the load balancer's Service, such as a fixed address. */
+  lbAnnotations?: Record<string, string>;
+  /** Fields of the `spec` of Kyma's Istio resource, merged deeply over the platform's own. */
+  istioSpec?: Record<string, unknown>;
+}
+
 export interface ChartsArgs {
   /** One repository that holds every chart under its own name and version. Left out: each chart's own. */
   repository?: string;
@@ -934,6 +1032,8 @@ export interface ClusterArgs {
   logging?: ClusterLoggingArgs;
   /** Storage drivers beyond Azure Disks. */
   storage?: ClusterStorageArgs;
+  /** The add-ons that are properties of the cluster. */
+  addons?: ClusterAddonsArgs;
 }
 
 export interface ClusterLoggingArgs {
@@ -952,6 +1052,24 @@ export interface ClusterStorageArgs {
   blob?: BlobStorageArgs;
 }
 
+export interface ClusterAddonsArgs {
+  /** The managed mesh. Give `CoreServices` the same settings. */
+  istio?: ClusterIstioArgs;
+}
+
+export interface ClusterIstioArgs {
+  /** Installs Istio, with an ingress gateway. @default false */
+  enabled?: boolean;
+  /** `helm` installs the pinned charts. `managed` turns on the mesh that AKS runs and patches. @default "helm" */
+  mode?: "helm" | "managed";
+  /** The managed mesh's revision, such as `asm-1-30`. Required with `mode: managed`. */
+  revision?: string;
+  /** During an upgrade of the managed mesh, the revision that runs beside `revision`. Left out: there is one. */
+  canaryRevision?: string;
+  /** Gives the gateway a public address, in place of one in the network. @default false */
+  public?: boolean;
+}
+
 export interface CoreServicesSettingsArgs {
   /** People's access to Kubernetes. Each also gets the Azure role that fetches the kubeconfig. */
   rbacBindings?: RbacBindingsArgs;
@@ -965,6 +1083,8 @@ export interface CoreServicesSettingsArgs {
   gatewayApi?: GatewayApiArgs;
   /** Metrics, alerts and dashboards. */
   monitoring?: MonitoringArgs;
+  /** Products that run on the platform. */
+  addons?: AddonsArgs;
   /** Where Helm charts come from. */
   charts?: ChartsArgs;
   /** Where container images come from. */

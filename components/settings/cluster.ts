@@ -5,6 +5,7 @@ import { controlPlaneLogFields } from "./control-plane-logs";
 import { features } from "./features";
 import { block, choice, flag, integer, section, set, text } from "./fields";
 import { maintenance } from "./maintenance";
+import { clusterAddons } from "./managed-mesh";
 import { FIXED, networkFields } from "./network";
 import { nodeFields } from "./nodes";
 import { DOMAIN, guid, kubernetesVersion, location, RESOURCE_GROUP_NAME, resourceId, tags } from "./values";
@@ -88,6 +89,7 @@ export const clusterSchema = block("Cluster", {
   ...clusterFields,
   logging: section("ClusterLogging", controlPlaneLogFields).describe("Where logs go."),
   storage: section("ClusterStorage", storageDriverFields).describe("Storage drivers beyond Azure Disks."),
+  addons: clusterAddons,
 });
 
 export type ClusterSettings = z.output<typeof clusterSchema>;

@@ -1,12 +1,14 @@
 // Each component's schema, with the checks that span its settings.
 import type { z } from "zod";
 import { type NodeGroups, userGroupsOf } from "../nodes/groups";
+import { ADDON_CHECKS } from "./checks/addons";
 import { privateEndpointProblems } from "./checks/blob-store";
 import { capacityProblems } from "./checks/capacity";
 import { CLUSTER_CHECKS } from "./checks/cluster";
 import { DNS_CHECKS } from "./checks/dns";
 import { INGRESS_CHECKS } from "./checks/ingress";
 import { loggingProblems } from "./checks/logging";
+import { MANAGED_MESH_CHECKS, meshAgreementProblems, unmanagedMeshProblems } from "./checks/managed-mesh";
 import { MONITORING_CHECKS } from "./checks/monitoring";
 import { NETWORK_CHECKS } from "./checks/network";
 import { groupNameProblems, groupProblems, systemNodeProblems } from "./checks/nodes";
@@ -22,7 +24,7 @@ import { type Definition, readSettings, wasRead } from "./read";
 import { coreServicesSchema } from "./services";
 import { workloadIdentitySchema, type WorkloadIdentitySettings } from "./workload-identity";
 
-const CHECKS_OF_ANY_CLUSTER = [...CLUSTER_CHECKS, ...NETWORK_CHECKS, systemNodeProblems];
+const CHECKS_OF_ANY_CLUSTER = [...CLUSTER_CHECKS, ...NETWORK_CHECKS, ...MANAGED_MESH_CHECKS, systemNodeProblems];
 
 /** They see the whole platform's settings, whether `Platform` or `CoreServices` was given them. */
 const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [
@@ -33,12 +35,13 @@ const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [
   privateEndpointProblems,
   loggingProblems,
   ...MONITORING_CHECKS,
+  ...ADDON_CHECKS,
   systemFitProblems,
 ];
 
 export const clusterDefinition: Definition<ClusterSettings> = {
   schema: clusterSchema,
-  checks: [...CHECKS_OF_ANY_CLUSTER, (cluster) => capacityProblems(cluster, {})],
+  checks: [...CHECKS_OF_ANY_CLUSTER, unmanagedMeshProblems, (cluster) => capacityProblems(cluster, {})],
 };
 
 function userGroupProblems(platform: PlatformSettings): Problems {
@@ -82,7 +85,10 @@ export function readServiceSettings(args: {
         return join(cluster.settings.storage, own.storage);
       },
     });
-  const checks = SERVICE_CHECKS.map((check) => (own: z.output<typeof coreServicesSchema>) => check(whole(own)));
+  const agreement = (platform: PlatformSettings) => meshAgreementProblems(cluster.settings, platform);
+  const checks = [...SERVICE_CHECKS, agreement].map(
+    (check) => (own: z.output<typeof coreServicesSchema>) => check(whole(own)),
+  );
   return whole(readSettings({ schema: coreServicesSchema, checks }, given));
 }
 

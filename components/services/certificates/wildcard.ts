@@ -1,5 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
-import type { ServiceContext } from "../context";
+import type { Needs, ServiceContext } from "../context";
 import { createObject, type KubernetesObject, type Namespace } from "../objects";
 import type { CertManager } from "./cert-manager";
 import { PRIVATE_CA } from "./choices";
@@ -13,21 +13,30 @@ export interface Wildcard {
   issuer: string;
 }
 
+interface WildcardSpec {
+  /** Left out: `WILDCARD`. */
+  name?: string;
+  namespace: Namespace | string;
+  domain: pulumi.Input<string>;
+  issuer: string;
+  needs?: Needs;
+}
+
 /** A certificate for a domain and each name directly below it. */
 export function createWildcard(
   context: ServiceContext,
   { issuers }: CertManager,
-  { namespace, domain, issuer }: { namespace: Namespace; domain: pulumi.Input<string>; issuer: string },
+  { name = WILDCARD, namespace, domain, issuer, needs = [] }: WildcardSpec,
 ): Wildcard {
   // Another issuer depends on the world outside, such as a zone's delegation, which must not fail the deployment.
-  const metadata = { name: WILDCARD, namespace, annotations: issuer === PRIVATE_CA ? UNTIL_READY : undefined };
+  const metadata = { name, namespace, annotations: issuer === PRIVATE_CA ? UNTIL_READY : undefined };
   const spec = {
-    secretName: WILDCARD,
+    secretName: name,
     dnsNames: [domain, pulumi.interpolate`*.${domain}`],
     issuerRef: { kind: "ClusterIssuer", name: issuer },
   };
   const manifest = { apiVersion: CERT_MANAGER_API, kind: "Certificate", metadata, spec };
-  return { certificate: createObject(context, manifest, [issuers.get(issuer)]), issuer };
+  return { certificate: createObject(context, manifest, [issuers.get(issuer), ...needs]), issuer };
 }
 
 /**
@@ -37,7 +46,7 @@ export function createWildcard(
 export function readPrivateCa(context: ServiceContext, wildcards: Wildcard[]): pulumi.Output<string> | undefined {
   const certificate = wildcards.find(({ issuer }) => issuer === PRIVATE_CA)?.certificate;
   if (!certificate) return undefined;
-  const metadata = { name: WILDCARD, namespace: certificate.ref.namespace };
+  const metadata = { name: certificate.ref.name, namespace: certificate.ref.namespace };
   const { data } = createObject(context, { apiVersion: "v1", kind: "Secret", metadata }, [certificate], {
     patch: true,
   });

@@ -34,6 +34,8 @@ export interface BalancerSpec {
   namespace: Namespace;
   own: EntranceSettings;
   selector: Record<string, string>;
+  labels?: Record<string, string>;
+  httpPortName?: string;
   /** The pods' ports. */
   ports: { http: number; https: number };
   subnetRoles: SubnetRoles;
@@ -43,18 +45,18 @@ export interface BalancerSpec {
 
 /** A load balancer, made outside Helm so that no release waits for Azure. With no domain, its address gives one. */
 export function createBalancer(context: ServiceContext, spec: BalancerSpec) {
-  const { name, namespace, own, selector, ports } = spec;
+  const { name, namespace, own, selector, ports, labels, httpPortName = "http" } = spec;
   const annotations = {
     ...own.lbAnnotations,
     [INTERNAL]: String(!own.public),
-    ...(own.lbSubnetName && { [`${INTERNAL}-subnet`]: own.lbSubnetName }),
+    ...subnetAnnotation(own),
   };
   const service = createObject(
     context,
     {
       apiVersion: "v1",
       kind: "Service",
-      metadata: { name, namespace, annotations, labels: { "app.kubernetes.io/component": "load-balancer" } },
+      metadata: { name, namespace, annotations, labels: { "app.kubernetes.io/component": "load-balancer", ...labels } },
       spec: {
         type: "LoadBalancer",
         // Azure then probes the node's own health port, and not a path of ours. It also keeps the client's address.
@@ -62,7 +64,7 @@ export function createBalancer(context: ServiceContext, spec: BalancerSpec) {
         loadBalancerSourceRanges: sourceRangesOf(context.settings, own),
         selector,
         ports: [
-          { name: "http", protocol: "TCP", port: 80, targetPort: ports.http },
+          { name: httpPortName, protocol: "TCP", port: 80, targetPort: ports.http },
           { name: "https", protocol: "TCP", port: 443, targetPort: ports.https },
         ],
       },
@@ -70,11 +72,19 @@ export function createBalancer(context: ServiceContext, spec: BalancerSpec) {
     [...spec.needs, spec.subnetRoles.get(own.lbSubnetName?.toLowerCase() ?? "")],
   );
   const address = service.status.apply(addressIn);
-  return { address, domain: own.domain ?? pulumi.interpolate`${address}.${own.wildcardDnsSuffix ?? "sslip.io"}` };
+  return { service, address, domain: domainOf(own, address) };
+}
+
+export function subnetAnnotation({ lbSubnetName }: EntranceSettings): Record<string, string> {
+  return lbSubnetName ? { [`${INTERNAL}-subnet`]: lbSubnetName } : {};
+}
+
+export function domainOf(own: EntranceSettings, address: pulumi.Output<string>): string | pulumi.Output<string> {
+  return own.domain ?? pulumi.interpolate`${address}.${own.wildcardDnsSuffix ?? "sslip.io"}`;
 }
 
 /** A server-side preview of a new Service has a status with no address yet. */
-function addressIn(status: unknown): string {
+export function addressIn(status: unknown): string {
   const { loadBalancer } = (status ?? {}) as { loadBalancer?: { ingress?: { ip?: string }[] } };
   const address = loadBalancer?.ingress?.[0]?.ip;
   if (address) return address;

@@ -1,5 +1,6 @@
 // Which ingress classes there are, and what their settings come to.
 import { contains, toRange } from "../../../catalog/cidr";
+import { addonEntrancesOf } from "../../addons/choices";
 import { podRangeOf, subnetRangeOf } from "../../network/choices";
 import { userGroupsOf, zoneCount } from "../../nodes/groups";
 import { nodeLabelKeys } from "../../nodes/markers";
@@ -32,7 +33,7 @@ export function controllersOf(settings: PlatformSettings): Entrance<ControllerSe
 
 /** Every entrance. Their domains decide the DNS zones, the ACME zones and the default issuer. */
 export function entrancesOf(settings: PlatformSettings): Entrance[] {
-  return controllersOf(settings);
+  return [...controllersOf(settings), ...addonEntrancesOf(settings)];
 }
 
 export function zoneTypeOf(entrance: EntranceSettings): "public" | "private" {
@@ -48,7 +49,7 @@ export function sourceRangesOf(settings: PlatformSettings, entrance: EntranceSet
   return [PRIVATE_RANGE, ...own.filter((range) => !contains(toRange(PRIVATE_RANGE), toRange(range)))];
 }
 
-export function replicasOf(settings: PlatformSettings, { minReplicas, maxReplicas }: ControllerSettings) {
+export function replicasOf(settings: PlatformSettings, { minReplicas, maxReplicas }: Partial<ControllerSettings>) {
   const min = minReplicas ?? Math.min(Math.max(2, zoneCount(settings)), maxReplicas ?? Infinity);
   return { min, max: maxReplicas ?? 2 * min };
 }
@@ -58,7 +59,7 @@ export function canRunIngress({ nodeOs, maxCapacity }: NodeGroupSettings): boole
 }
 
 /** The groups that run a controller. None means the system nodes. A further taint reserves a group for a class that names it. */
-export function ingressGroupsOf(settings: PlatformSettings, { nodeGroup }: ControllerSettings) {
+export function ingressGroupsOf(settings: PlatformSettings, { nodeGroup }: Partial<ControllerSettings>) {
   const isShared = (group: NodeGroupSettings) =>
     group.labels[nodeLabelKeys(settings.labelDomain).tier] === "ingress" &&
     canRunIngress(group) &&

@@ -18,7 +18,7 @@ export function namesOf(className: string) {
   return { release, namespace: `ingress-${className}`, selector };
 }
 
-function placement(settings: PlatformSettings, own: ControllerSettings): Values {
+export function onIngressNodes(settings: PlatformSettings, own: Partial<ControllerSettings>): Values {
   const groups = ingressGroupsOf(settings, own);
   if (groups.length === 0) return onSystemNodes(settings);
   const taintKeys = groups.flatMap(([name, group]) => nodeTaints(name, group).map((taint) => taint.split("=")[0]));
@@ -81,7 +81,7 @@ export function traefikValues(
     autoscaling: { enabled: true, minReplicas: replicas.min, maxReplicas: replicas.max, metrics: [busy] },
     podDisruptionBudget: ONE_AT_A_TIME,
     topologySpreadConstraints: spread(selector),
-    ...placement(settings, own),
+    ...onIngressNodes(settings, own),
     resources: resourcesOf(sizesOf(TRAEFIK_SIZES, own.resourceOverrides).default),
     metrics: {
       prometheus: {

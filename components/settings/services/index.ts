@@ -1,3 +1,4 @@
+import { addons } from "../addons";
 import { blobStoreFields } from "../blob-store";
 import { block, section } from "../fields";
 import { certManager } from "./cert-manager";
@@ -25,6 +26,7 @@ export const serviceFields = {
   ingressControllers,
   gatewayApi,
   monitoring,
+  addons,
   ...mirrorFields,
 };
 

@@ -1,0 +1,61 @@
+// Istio, Knative and Kyma. Each starts by creating its namespaces, which fails where another installation has them.
+import type * as pulumi from "@pulumi/pulumi";
+import { WILDCARD } from "../services/certificates/wildcard";
+import type { ServiceContext } from "../services/context";
+import { knativeNetworkOf, meshNameOf } from "./choices";
+import type { AddonContext } from "./entrance";
+import { adoptManagedIstio, createHelmIstio } from "./istio";
+import { createKnative } from "./knative";
+import { createKyma } from "./kyma";
+import { isManaged } from "./managed-mesh";
+import { createMeshGateway, ingressNamespaceOf, keepApiServerReachable } from "./mesh";
+
+export interface AddonAddress {
+  /** Its load balancer's address. */
+  address: pulumi.Output<string>;
+  /** Its wildcard certificate covers each name directly below this domain. */
+  domain: pulumi.Input<string>;
+}
+
+export interface MeshAddress extends AddonAddress {
+  /** What a VirtualService or an APIRule names as its gateway: `<namespace>/<name>`. */
+  gateway: string;
+  /** The labels that give a namespace's pods a sidecar. */
+  injectionLabels: Record<string, string>;
+}
+
+export interface AddonOutputs {
+  /** Where each add-on that is on can be reached. */
+  addons: { istio?: MeshAddress; kyma?: MeshAddress; knative?: AddonAddress };
+}
+
+interface AddonNeeds extends Pick<AddonContext, "certManager" | "subnetRoles"> {
+  gatewayCrds: pulumi.Resource | undefined;
+}
+
+export function createAddons(services: ServiceContext, { gatewayCrds, ...needs }: AddonNeeds) {
+  const { settings } = services;
+  const wildcards: AddonContext["wildcards"] = [];
+  // Each add-on has its own logical names. So one cannot inherit another's `istio-system` in the update that swaps them.
+  const contextOf = (name: string) => ({ ...services, ...needs, wildcards, name: `${services.name}-${name}` });
+  const addons: AddonOutputs["addons"] = {};
+
+  const meshName = meshNameOf(settings);
+  const mesh = meshName && createMesh(contextOf(meshName), meshName, gatewayCrds);
+  if (meshName && mesh) {
+    const { address, domain, injectionLabels } = mesh;
+    addons[meshName] = { address, domain, injectionLabels, gateway: `${ingressNamespaceOf(mesh)}/${WILDCARD}` };
+  }
+  const network = knativeNetworkOf(settings);
+  if (network) addons.knative = createKnative(contextOf("knative"), network === "istio" ? mesh : undefined);
+  return { outputs: { addons }, wildcards, istioCrds: mesh?.ready[0] };
+}
+
+function createMesh(context: AddonContext, name: "istio" | "kyma", gatewayCrds: pulumi.Resource | undefined) {
+  const { addons } = context.settings;
+  const createIstio = () =>
+    isManaged(addons.istio) ? adoptManagedIstio(context) : createHelmIstio(context, gatewayCrds);
+  const mesh = name === "kyma" ? createKyma(context) : createIstio();
+  keepApiServerReachable(context, mesh);
+  return { ...mesh, ...createMeshGateway(context, mesh, WILDCARD, addons[name]) };
+}
