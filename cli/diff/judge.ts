@@ -1,6 +1,7 @@
 // Gives each step its impact, and says what it means for the workloads.
 import { formatPath, type Path } from "../../components/settings/problems";
 import { type Change, type Context, IMPACTS, quoted, type Side, type Verdict } from "./change";
+import { addonVerdict } from "./judge-addons";
 import {
   bootstrapVerdict,
   isFoundationGuard,
@@ -24,6 +25,8 @@ export interface Judged {
 
 function judgeStep(step: Step, context: Context): Verdict & { consequence?: boolean } {
   const { action, resource } = step;
+  const addon = addonVerdict(step, context);
+  if (addon) return addon;
   const loss = destroys(step) ? judgeLoss(step, context) : undefined;
   if (resource.type === CLUSTER) {
     const verdict = loss?.impact === "blocked" ? loss : (bootstrapVerdict(step) ?? loss);

@@ -20,7 +20,7 @@ function identityOf(resource: PlannedResource): unknown[] | undefined {
   return isKnown && !isPatch(resource) ? [resource.type, ...parts] : undefined;
 }
 
-/** The engine creates before it deletes. Azure refuses the second copy; Kubernetes takes it, and then loses both. */
+/** The engine creates before it deletes. Azure and Kubernetes both refuse the second copy. */
 export function renameVerdict({ action, resource }: Step, { steps, losesCluster }: Context): Verdict | undefined {
   const identity = action === "create" && !losesCluster ? identityOf(resource) : undefined;
   const isTwin = (other: Step) => other.action === "delete" && isDeepStrictEqual(identity, identityOf(other.resource));

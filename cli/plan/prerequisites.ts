@@ -1,4 +1,6 @@
 import { cloudOf } from "../../catalog/regions";
+import { kymaManifestOf } from "../../components/addons/choices";
+import { isManaged } from "../../components/addons/managed-mesh";
 import { logDestinations } from "../../components/cluster/log-destinations";
 import { createsNetwork, outboundTypeOf, podRangeOf } from "../../components/network/choices";
 import { peakDemand } from "../../components/nodes/demand";
@@ -95,9 +97,19 @@ function services(settings: PlatformSettings): Lines {
   ];
 }
 
+function addons(settings: PlatformSettings): Lines {
+  const { istio, kyma } = settings.addons;
+  const revisions = [istio.revision, istio.canaryRevision].filter(Boolean).join(" and ");
+  return [
+    isManaged(istio) && `AKS offers ${revisions}: az aks mesh get-revisions --location ${settings.location}`,
+    kyma.enabled && `Pulumi can read Kyma's manifests, such as ${kymaManifestOf(settings, "istio")}`,
+    (isManaged(istio) || kyma.enabled) && "The cluster has no other Istio, nor the CRDs of one.",
+  ];
+}
+
 /** What must hold in Azure for a deployment to succeed, and cannot be known offline. */
 export function prerequisites(settings: PlatformSettings): string[] {
-  return [subscription, network, access, dns, services, logs, blobStores].flatMap((part) =>
+  return [subscription, network, access, dns, services, addons, logs, blobStores].flatMap((part) =>
     part(settings).filter((line) => typeof line === "string"),
   );
 }

@@ -1,9 +1,9 @@
 import type { Size } from "../../services/sizing";
 import type { PlatformSettings } from "../platform";
-import { at, type Problems, runChecks, valueAt } from "../problems";
+import { at, type Path, type Problems, runChecks, valueAt } from "../problems";
 
-function* overrideProblems(platform: PlatformSettings, service: string): Problems {
-  const path = ["coreServicesConfig", service, "resourceOverrides"];
+function* overrideProblems(platform: PlatformSettings, service: Path): Problems {
+  const path = [...service, "resourceOverrides"];
   const overrides = (valueAt(platform, path) ?? {}) as Record<string, Partial<Size>>;
   for (const [container, { cpu = 0, cpuLimit = Infinity }] of Object.entries(overrides)) {
     yield* at([...path, container, "cpuLimit"], cpuLimit < cpu && `must be at least the request, cpu: ${cpu}`);
@@ -11,7 +11,11 @@ function* overrideProblems(platform: PlatformSettings, service: string): Problem
 }
 
 function everyOverrideProblems(platform: PlatformSettings): Problems {
-  return runChecks(Object.keys(platform.coreServicesConfig).map((name) => () => overrideProblems(platform, name)));
+  const services = [
+    ...Object.keys(platform.coreServicesConfig).map((name) => ["coreServicesConfig", name]),
+    ["addons", "istio"],
+  ];
+  return runChecks(services.map((service) => () => overrideProblems(platform, service)));
 }
 
 function chartSourceProblems({ charts }: PlatformSettings): Problems {

@@ -21,7 +21,8 @@ function placementFault({ owner, spec }: Pod): string | false {
   const tolerates = (key?: string) => spec.tolerations?.some((each) => each.key === key && each.operator === "Exists");
   if (owner.kind === "DaemonSet") return !tolerates(undefined) && "does not tolerate every taint";
   if (JSON.stringify(spec.affinity ?? {}).includes("lnrs.io/node-group")) return false;
-  if (spec.nodeSelector?.["lnrs.io/tier"] !== "system") return "is not on the system tier";
+  const isDrawn = JSON.stringify(spec.affinity ?? {}).includes('"lnrs.io/tier","operator":"In","values":["system"]');
+  if (spec.nodeSelector?.["lnrs.io/tier"] !== "system" && !isDrawn) return "is not on the system tier";
   return !tolerates("CriticalAddonsOnly") && "does not tolerate the system taint";
 }
 
@@ -37,8 +38,9 @@ function identityFault({ owner, metadata, spec }: Pod, objects: KubeObject[]): s
 function containerFaults(pod: Pod, mirror: string | undefined): (string | false)[] {
   return containersOf(pod).flatMap(({ name, image, resources }) => [
     !(resources?.requests?.cpu && resources.requests.memory && resources.limits?.memory) && `${name} has no size`,
-    !PINNED.test(image) && `${image} is not pinned`,
-    mirror !== undefined && !image.startsWith(`${mirror}/`) && `${image} is not from the mirror`,
+    // Istio fills in `auto` from its own settings.
+    image !== "auto" && !PINNED.test(image) && `${image} is not pinned`,
+    image !== "auto" && mirror !== undefined && !image.startsWith(`${mirror}/`) && `${image} is not from the mirror`,
   ]);
 }
 

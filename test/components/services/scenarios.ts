@@ -1,6 +1,7 @@
 // Settings that between them reach every chart and every branch of its values. A scenario added here is checked
 // against the charts' schemas and defaults, rendered by Helm and offered to the API server.
 import { settingsOfStack, SUBSCRIPTION } from "../../planning";
+import { addonScenarios } from "../addons/fixtures";
 import { LOGGING_SCENARIOS } from "./logging/fixtures";
 import { WITH_CREDENTIALS } from "./monitoring/fixtures";
 
@@ -47,5 +48,6 @@ export const SCENARIOS: Record<string, object> = {
   "every base option": EVERY_BASE_OPTION,
   ...LOGGING_SCENARIOS,
   "every monitoring option": WITH_CREDENTIALS,
+  ...addonScenarios(MIRROR),
   "no monitoring or logging": { monitoring: { enabled: false }, logging: { enabled: false } },
 };

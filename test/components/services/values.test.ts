@@ -15,7 +15,7 @@ const FREE_FORM =
   /^(nodeSelector|resources|affinity|config|limits_config|wal|azure|grafana\.ini|.*([lL]abels|[aA]nnotations|[sS]ecurityContext))$/;
 
 /** Keys that a template reads, although the defaults do not show them. */
-const UNLISTED = ["alertQueryUrl"];
+const UNLISTED = ["alertQueryUrl", "securityContext"];
 
 /** What a chart's own files say of its values. */
 class ChartValues {
@@ -25,7 +25,9 @@ class ChartValues {
 
   constructor(private readonly folder: string) {
     this.text = readFileSync(path.join(folder, "values.yaml"), "utf8");
-    this.defaults = load(this.text, { json: true }) as Values;
+    const file = load(this.text, { json: true }) as Values;
+    // Istio's charts keep their defaults one level down.
+    this.defaults = (file._internal_defaults_do_not_set ?? file) as Values;
     this.schemaFaults = compileSchema(path.join(folder, "values.schema.json"));
   }
 

@@ -58,6 +58,13 @@ export class KubernetesCluster {
     return this.server.get(object.apiVersion, object.kind, object.metadata.name, object.metadata.namespace);
   }
 
+  /** Whether creating it would fail. What an earlier sandbox left on a shared server does not count. */
+  async isTaken(object: KubeObject): Promise<boolean> {
+    const live = await this.get(object);
+    const isLeftOver = JSON.stringify(live?.metadata.managedFields ?? []).includes('"pulumi-kubernetes-');
+    return live !== undefined && (this.objects.has(keyOf(object)) || !isLeftOver);
+  }
+
   /** Applies an object, if what it needs is there. `by` is the release that it belongs to. */
   async apply(object: KubeObject, options: ApplyOptions = {}, by?: Release): Promise<KubeObject> {
     if (!by) await this.requireNamespace(object.metadata.namespace);

@@ -10,6 +10,7 @@ import type { StandIn, Stored, Subject } from "../providers/stand-in";
 import { chartFolder } from "./charts";
 import type { KubernetesCluster } from "./cluster";
 import { constructConfigFile } from "./config-file";
+import { awaited } from "./operators";
 
 const RELEASE = "kubernetes:helm.sh/v3:Release";
 
@@ -76,6 +77,10 @@ export class KubernetesStandIn implements StandIn {
       if (this.cluster.release(id)) throw new Error("cannot re-use a name that is still in use");
       return { id, outputs: await this.install(inputs) };
     }
+    const isUpsert = isPatch(subject) || String(subject.config.upsertExistingObjects) === "true";
+    if (!isUpsert && (await this.cluster.isTaken(inputs as KubeObject))) {
+      throw new Error(`${kindOf(subject)} "${textAt(inputs, "metadata.name") ?? ""}" already exists`);
+    }
     // A namespace takes its time too, so that what does not wait for it fails.
     if (inputs.kind === "Namespace") await this.journal.takeTime();
     const outputs = await this.update(subject, inputs);
@@ -89,7 +94,8 @@ export class KubernetesStandIn implements StandIn {
     // With no server to merge a patch, its object's other fields come from the record.
     const recorded = isPatch(subject) && !this.cluster.server ? await this.cluster.get(object) : undefined;
     const whole = merge(recorded ?? {}, object) as KubeObject;
-    return outputsOf(await this.cluster.apply(whole, { fieldManager: managerOf(subject, object), force }));
+    const live = await this.cluster.apply(whole, { fieldManager: managerOf(subject, object), force });
+    return outputsOf(await awaited(live, this.cluster, () => this.journal.takeTime()));
   }
 
   async delete(subject: Subject, { id, inputs }: Stored): Promise<void> {
