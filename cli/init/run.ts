@@ -46,11 +46,11 @@ export async function runInit(folder: string, { json }: { json?: boolean }): Pro
     "Put your own region and address in stacks/Pulumi.dev.yaml. The IDs in the other stack files are examples.",
     "Run `npx aks-platform plan stacks/Pulumi.dev.yaml`.",
   ];
-  if (json) return printJson({ ok: true, errors: [], created, kept, next });
   const lines = [
     ...paths.map((file) => (created.includes(file) ? `created  ${file}` : `kept     ${file}`)),
     `\nNext${folder === "." ? "" : `, in ${folder}`}:`,
     ...next.map((step, index) => `  ${index + 1}. ${step}`),
   ];
-  console.log(lines.join("\n"));
+  if (json) printJson({ ok: true, errors: [], created, kept, next });
+  else console.log(lines.join("\n"));
 }

@@ -1,6 +1,6 @@
 // Installs the package as users do, from a clone of the working tree.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import ts from "typescript";
 import { name, version } from "../../package.json";
@@ -48,7 +48,9 @@ import * as pulumi from "@pulumi/pulumi";
 const args: PlatformArgs = {
   location: "westeurope", clusterName: "own-aks-1", clusterVersion: "1.36", clusterEndpointAccessCidrs: ["203.0.113.0/24"],
 };
-const platform = new Platform("platform", args);
+const platform = new Platform("platform", args, {
+  transforms: [({ type, props, opts }) => ({ props: type.endsWith(":AgentPool") ? { ...props, tags: { by: "us" } } : props, opts })],
+});
 export const clusterName: pulumi.Output<string> = platform.clusterName;
 export const pools: number = platform.cluster.systemPools.length;
 
@@ -59,10 +61,18 @@ export function neverCalled(): void {
   void new Platform("typo", { ...args, skuTier: "GOLD" });
 }`;
 
-/** Compiles the program as CommonJS and as an ES module. Our declarations are checked too, but not the SDKs'. */
+/** Compiles the program, in both module formats, and the manual's. Our declarations are checked too, but not the SDKs'. */
 function compileProgram(folder: string): void {
-  const files = ["program.cts", "program.mts"].map((file) => path.join(folder, file));
-  for (const file of files) writeFileSync(file, PROGRAM);
+  const examples = [...readFileSync(path.join(ROOT, "docs/library.md"), "utf8").matchAll(/```ts\n(.*?)```/gs)];
+  const texts = [
+    ["program.cts", PROGRAM],
+    ["program.mts", PROGRAM],
+    ...examples.map(([, text], i) => [`doc${i}.ts`, text]),
+  ];
+  const files = texts.map(([file = "", text = ""]) => {
+    writeFileSync(path.join(folder, file), text);
+    return path.join(folder, file);
+  });
   const program = ts.createProgram(files, { strict: true, module: ts.ModuleKind.Node20, types: [] });
   const ours = program.getSourceFiles().filter(({ fileName }) => fileName.includes(`node_modules/${name}/`));
   assert.equal(ours.length, 1);
@@ -95,6 +105,7 @@ async function previewProgram(folder: string, main: string): Promise<void> {
   );
   const { steps } = await sandbox.preview();
   assert.equal(steps.find(({ type }) => type.endsWith(":ManagedCluster"))?.inputs.resourceName, "own-aks-1");
+  assert.deepEqual(steps.find(({ type }) => type.endsWith(":AgentPool"))?.inputs.tags, { by: "us" });
 }
 
 async function assertServesSchema(plugin: string): Promise<void> {
@@ -171,6 +182,14 @@ describe("the package", function () {
     });
 
     it("serves the plugin", () => assertServesSchema(installed("dist/plugin")));
+
+    it("installs from the copy that `init` leaves where there is no package.json", async () => {
+      for (const file of ["package.json", "package-lock.json"]) rmSync(path.join(folder, file));
+      await aksPlatform(folder, "init");
+      rmSync(installed(), { recursive: true });
+      await run(folder, "npm", "install", "--ignore-scripts");
+      await aksPlatform(folder, "plan", "--today", TODAY, "stacks/Pulumi.dev.yaml");
+    });
   });
 
   it("installs from a git URL, and there runs `init`, `plan` and a TypeScript program", async () => {

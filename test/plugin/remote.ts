@@ -9,7 +9,10 @@ import type { Sandbox } from "../sandbox/sandbox";
 /** The engine here has no Node.js language host, so this executable starts a plugin's folder as that host does. */
 export function pluginLauncher(folder = path.join(ROOT, "plugin")): string {
   const runner = require.resolve("@pulumi/pulumi/cmd/run-plugin", { paths: [folder] });
-  const launcher = scratchFile(`pulumi-resource-${schema.name}`, `#!/bin/sh\nexec node '${runner}' '${folder}' "$@"\n`);
+  const launcher = scratchFile(
+    `pulumi-resource-${schema.name}`,
+    `#!/bin/sh\nexec '${process.execPath}' '${runner}' '${folder}' "$@"\n`,
+  );
   chmodSync(launcher, 0o755);
   return launcher;
 }

@@ -18,6 +18,7 @@ const TOOLS = {
   promtool: { package: "prometheus", version: "debian" },
   pulumi: { package: "pulumi-core", version: "3.125.0" },
   shellcheck: { package: "shellcheck", version: "0.11.0" },
+  "pulumi-language-python": { package: "pulumi-sdk-python", version: "3.125.0" },
   traefik: { package: "traefik", version: "3.7.1" },
 };
 
