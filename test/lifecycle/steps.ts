@@ -6,7 +6,7 @@ type Actions = [action: string, urn: string][];
 
 /** Without components, default providers, and the two further steps of each replacement. */
 export function actionsOf({ changes }: Run): Actions {
-  const replaced = new Set(changes.flatMap(({ op, urn }) => (op === "replace" ? [urn] : [])));
+  const replaced = new Set(changes.flatMap(({ op, oldUrn }) => (op === "replace" ? [oldUrn] : [])));
   return changes
     .filter(({ custom, urn }) => custom && !/::pulumi:providers:[^:]*::default/.test(urn))
     .flatMap(({ op, urn }): Actions => {

@@ -4,6 +4,8 @@ import type { Properties } from "../providers/properties";
 
 export interface Step {
   urn: string;
+  /** The URN that the state had for it, which an alias can make another. */
+  oldUrn?: string;
   type: string;
   /** The logical name. */
   name: string;
@@ -61,6 +63,7 @@ function toStep(step: StepEventMetadata): Step {
   const detailed = Object.keys(step.detailedDiff ?? {});
   return {
     urn: step.urn,
+    oldUrn: step.old?.urn,
     type: step.type,
     name: step.urn.split("::").slice(3).join("::"),
     op: step.op,
