@@ -245,6 +245,14 @@ const CONTAINER_INSIGHTS: Case[] = [
   set("containerInsights.createConfigMap", false, "delete", INSIGHTS),
 ];
 
+const MESH = { "addons.istio": { enabled: true, mode: "managed", revision: "asm-1-29" } };
+const MANAGED_MESH: Case[] = [
+  ...addAndRemove(MESH, "update", "blocked"),
+  set("addons.istio.public", true, "update", MESH),
+  set("addons.istio.canaryRevision", "asm-1-30", "update", MESH),
+  clusterCase({ "addons.istio.canaryRevision": "asm-1-30" }, { "addons.istio.revision": "asm-1-30" }, "update", MESH),
+];
+
 const SYSCTLS = {
   netCoreRmemMax: 1_000_000,
   netCoreWmemMax: 1_000_000,
@@ -310,5 +318,6 @@ export const CASES = [
   FEATURES,
   LOGS,
   CONTAINER_INSIGHTS,
+  MANAGED_MESH,
   GROUPS,
 ].flat();
