@@ -73,7 +73,8 @@ describe("init", () => {
 
   it("writes nothing beside a package.json that it cannot read", async () => {
     const folder = path.dirname(scratchFile("package.json", "{"));
-    const { status, stderr } = await aksPlatform(["init"], { cwd: folder });
+    const { status, stdout, stderr } = await aksPlatform(["init", "--json"], { cwd: folder });
+    assert.deepEqual((JSON.parse(stdout) as { created: string[] }).created, []);
     assert.equal(status, 2);
     assert.match(stderr, /^error: cannot read package\.json: .*\n$/);
     assert.equal(existsSync(path.join(folder, "Pulumi.yaml")), false);
