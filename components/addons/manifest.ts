@@ -5,7 +5,7 @@ import * as pulumi from "@pulumi/pulumi";
 import { parseAllDocuments } from "yaml";
 import type { Needs, ServiceContext } from "../services/context";
 import { createObject, type Manifest } from "../services/objects";
-import { imageOf, type Values } from "../services/values";
+import { imageOf } from "../services/values";
 import { isRecord } from "../settings/fields";
 import type { PlatformSettings } from "../settings/platform";
 
@@ -21,11 +21,11 @@ async function download(url: string): Promise<string> {
 
 function parseObjects(text: string): Manifest[] {
   const documents = parseAllDocuments(text, { logLevel: "silent" });
-  const [error] = documents.flatMap(({ errors }) => errors);
+  const [error] = [...documents].flatMap(({ errors }) => errors);
   if (error) throw new Error(error.message.replace(/:?\n[^]*/, ""));
-  const objects = documents.map((document): unknown => document.toJS()).filter((object) => object !== null);
+  const objects = [...documents].map((document) => document.toJS() as unknown).filter((object) => object !== null);
   const isObject = (it: unknown) =>
-    isRecord(it) && it.apiVersion && it.kind && isRecord(it.metadata) && it.metadata.name;
+    isRecord(it) && isRecord(it.metadata) && [it.apiVersion, it.kind, it.metadata.name].every(Boolean);
   if (!objects.every(isObject)) throw new Error("it holds something other than Kubernetes objects");
   return objects as Manifest[];
 }
@@ -55,7 +55,7 @@ function mirrored(settings: PlatformSettings, value: unknown): unknown {
 
 function applyObject(context: ServiceContext, object: Manifest, needs: Needs) {
   if (object.kind === "Deployment") {
-    return createObject(context, { ...object, spec: mirrored(context.settings, object.spec) as Values }, needs);
+    return createObject(context, { ...object, spec: mirrored(context.settings, object.spec) }, needs);
   }
   if (object.kind !== CRD) return createObject(context, object, needs);
   // A CRD stays for its objects' sake. Only a patch can take it up again, and never over another manager's values.

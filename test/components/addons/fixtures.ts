@@ -18,8 +18,9 @@ export const addonScenarios = (mirror: string) => ({
   },
   "Knative on Kourier, beside Istio on ingress nodes": {
     ...LEAN,
+    ...ZONES,
     nodeGroups: { edge: { nodeSize: "large", maxCapacity: 3, labels: { "lnrs.io/tier": "ingress" } } },
-    addons: { istio: true, knative: { enabled: true, network: "kourier", public: true } },
+    addons: { istio: true, knative: { enabled: true, network: "kourier", public: true, domain: "example.com" } },
   },
 });
 

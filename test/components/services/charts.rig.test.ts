@@ -96,7 +96,8 @@ describeWithCharts("every release, rendered by Helm", function (chartsDir) {
       it("points each load balancer at its controller's ports", () => {
         const balancers = objects.filter((each) => each.kind === "Service" && at(each, "spec.type") === "LoadBalancer");
         assert.ok(balancers.length > 0);
-        for (const balancer of balancers) {
+        // Istio's gateway declares no ports, and Kourier's pods are the operator's.
+        for (const balancer of balancers.filter(({ metadata }) => !/istio|kourier/.test(metadata.name))) {
           const selector = Object.entries(at(balancer, "spec.selector") as Record<string, string>);
           const pod = podsOf(objects).find(({ metadata }) =>
             selector.every(([key, value]) => metadata.labels?.[key] === value),

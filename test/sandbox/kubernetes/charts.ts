@@ -117,6 +117,7 @@ function balancer({ chart, name, namespace, values }: Release): KubeObject[] {
   const serviceName = names[chart];
   if (!serviceName) return [];
   const type = textAt(values, "service.spec.type") ?? textAt(values, "service.type") ?? "LoadBalancer";
+  if (at(values, "service.enabled") === false || type === "None") return [];
   const spec = { type, ports: [{ name: "https", port: 443 }] };
   return [{ apiVersion: "v1", kind: "Service", metadata: { name: serviceName, namespace }, spec }];
 }
