@@ -6,7 +6,7 @@ import { diffCommand } from "./diff/command";
 import { driftCommand } from "./drift/command";
 import { initCommand } from "./init/command";
 import { migrateCommand } from "./migrate/command";
-import { CannotRun, ExitStatus, printJson } from "./outcome";
+import { ExitStatus, printJson } from "./outcome";
 import { planCommand } from "./plan/command";
 import { validateClusterCommand } from "./validate-cluster/command";
 
@@ -25,12 +25,25 @@ program.addCommand(validateClusterCommand().copyInheritedSettings(program));
 program.addCommand(driftCommand().copyInheritedSettings(program));
 program.addCommand(migrateCommand().copyInheritedSettings(program));
 
+/** The lists of each sub-command's JSON, beside `errors`. They are there, empty, even when it cannot run. */
+const LISTS = new Map(
+  Object.entries({
+    init: ["created", "kept", "next"],
+    plan: ["violations", "prerequisites", "resources"],
+    diff: ["changes", "warnings", "stacks"],
+    audit: ["findings"],
+    "validate-cluster": ["checks"],
+    drift: ["drift"],
+  }),
+);
+
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   process.exitCode = ExitStatus.couldNotRun;
   const message = error instanceof Error ? error.message : String(error);
   if (process.argv.includes("--json")) {
-    printJson({ ok: false, ...(error instanceof CannotRun && error.emptyReport), errors: [{ path: "", message }] });
+    const lists = (LISTS.get(program.args[0] ?? "") ?? []).map((name) => [name, []]);
+    printJson({ ok: false, errors: [{ path: "", message }], ...Object.fromEntries(lists) });
   }
   // Commander has already printed its own errors.
   if (!(error instanceof CommanderError)) console.error(`error: ${message}`);

@@ -1,15 +1,7 @@
 export const ExitStatus = { passed: 0, foundProblem: 1, couldNotRun: 2 } as const;
 
 /** The command could not do its work: a file is missing, say. It ends with status 2 and this one line. */
-export class CannotRun extends Error {
-  /** @param emptyReport The sub-command's lists, empty, so that `--json` keeps its shape. */
-  constructor(
-    message: string,
-    readonly emptyReport: object = {},
-  ) {
-    super(message);
-  }
-}
+export class CannotRun extends Error {}
 
 export function printJson(document: unknown): void {
   process.stdout.write(`${JSON.stringify(document, undefined, 2)}\n`);

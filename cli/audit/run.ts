@@ -43,12 +43,7 @@ export function auditFiles(files: readonly string[], options: AuditOptions): Aud
 export function runAudit(files: readonly string[], options: AuditOptions): void {
   // Each rule is hot for a few milliseconds. Inlining into them all adds half to the CPU time and saves none.
   setFlagsFromString("--no-turbo-inlining");
-  let audited: AuditedFile[];
-  try {
-    audited = auditFiles(files, options);
-  } catch (error) {
-    throw error instanceof CannotRun ? new CannotRun(error.message, { findings: [] }) : error;
-  }
+  const audited = auditFiles(files, options);
   const stops = (finding: Finding) =>
     blocks(finding) || (options.strict === true && finding.verdict === "undecided" && finding.level === "mandatory");
   const ok = !audited.some(({ findings }) => findings.some(stops));

@@ -1,4 +1,4 @@
-import { CannotRun, printJson, setExitStatus } from "../outcome";
+import { printJson, setExitStatus } from "../outcome";
 import { readJsonFile } from "../read-json";
 import { count } from "../table";
 import { type Drift, judge } from "./judge";
@@ -23,16 +23,8 @@ function formatText(drift: Drift[]): string {
   return [...lines, "", `Drift in ${count(drift.length, "resource")}. ${remedy}`].join("\n");
 }
 
-function judgeFile(file: string): Drift[] {
-  try {
-    return judge(stepsOf(readJsonFile(file, MAX_PREVIEW_MIB), file));
-  } catch (error) {
-    throw error instanceof CannotRun ? new CannotRun(error.message, { drift: [] }) : error;
-  }
-}
-
 export function runDrift(file: string, { json }: { json?: boolean }): void {
-  const drift = judgeFile(file);
+  const drift = judge(stepsOf(readJsonFile(file, MAX_PREVIEW_MIB), file));
   if (json) printJson({ ok: drift.length === 0, errors: [], drift });
   else console.log(formatText(drift));
   setExitStatus(drift.length === 0);

@@ -21,7 +21,7 @@ export async function runValidateCluster(options: ValidateOptions): Promise<void
   } catch (error) {
     const { message } = error as Error;
     if (options.junit) console.log(errorAsJunit(message));
-    throw new CannotRun(message, { checks: [] });
+    throw new CannotRun(message);
   }
 }
 
