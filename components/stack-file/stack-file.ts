@@ -21,10 +21,15 @@ export interface StackFile {
  * @throws YamlError
  */
 export function parseStackFile(text: string, decrypt: (ciphertext: string, path: Path) => unknown): StackFile {
-  const config = childOf(parseYamlTree(text), "config");
+  const document = parseYamlTree(text);
+  const config = childOf(document, "config");
   // The engine gives a key with no namespace the project's.
   const root = childOf(config, "aks:platform") ?? childOf(config, "platform");
-  const problems: Problem[] = [];
+  const strays = straySettings([document, config], root);
+  const problems: Problem[] = [...strays.keys()].map((key) => ({
+    path: [key],
+    message: "stands outside `aks:platform`, where it does nothing. Indent it below that",
+  }));
 
   const convert = (tree: Tree, path: Path): unknown => {
     if (tree.kind === "list") return tree.items.map((item, index) => convert(item, [...path, index]));
@@ -45,7 +50,7 @@ export function parseStackFile(text: string, decrypt: (ciphertext: string, path:
   };
 
   const lineOf = (path: Path) => {
-    let tree = root;
+    let tree = strays.get(String(path[0])) ?? root;
     for (const key of path) {
       const child = childOf(tree, key);
       if (!child) break;
@@ -54,6 +59,17 @@ export function parseStackFile(text: string, decrypt: (ciphertext: string, path:
     return tree?.line ?? 1;
   };
   return { settings: root && convert(root, []), problems, lineOf };
+}
+
+/**
+ * The settings that have slipped out of their block. Ignoring `nodeGroups` there would delete every group. A key that
+ * holds an anchor, or has a namespace as another program's has, is meant to stand where it does.
+ */
+function straySettings(around: (Tree | undefined)[], root: Tree | undefined): Map<string, Tree> {
+  const entries = around.flatMap((tree) => (tree?.kind === "map" ? [...tree.entries] : []));
+  return new Map(
+    entries.filter(([key, tree]) => !tree.anchored && shapeAt(platformSchema, [key]) && !childOf(root, key)),
+  );
 }
 
 const quoteIt = (typed: string, read: unknown) =>

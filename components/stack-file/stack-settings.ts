@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
 import * as pulumi from "@pulumi/pulumi";
 import type { PlatformArgs } from "../settings/args.gen";
@@ -7,7 +8,9 @@ import { platformSchema } from "../settings/platform";
 import { type Path, valueAt } from "../settings/problems";
 import { alreadyRead, readSettings } from "../settings/read";
 import { shapeAt } from "../settings/shape";
+import { UserError } from "../user-error";
 import { parseStackFile, type StackFile } from "./stack-file";
+import { YamlError } from "./yaml-tree";
 
 /**
  * The stack's `aks:platform` settings, for `new Platform(name, stackSettings())`.
@@ -19,12 +22,20 @@ import { parseStackFile, type StackFile } from "./stack-file";
  */
 export function stackSettings(file = `Pulumi.${pulumi.getStack()}.yaml`): PlatformArgs {
   const given = new pulumi.Config("aks").requireObject<unknown>("platform");
-  const stackFile = existsSync(file)
-    ? parseStackFile(readFileSync(file, "utf8"), (_ciphertext, path) => pulumi.secret(valueAt(given, path)))
-    : undefined;
+  const stackFile = existsSync(file) ? readStackFile(file, given) : undefined;
   const { settings, problems }: Omit<StackFile, "lineOf"> =
     stackFile && agrees(stackFile.settings, given) ? stackFile : { settings: hideWhatMayBeSecret(given), problems: [] };
   return alreadyRead(readSettings(platformDefinition, settings, problems));
+}
+
+function readStackFile(file: string, given: unknown): StackFile {
+  const bytes = readFileSync(file);
+  if (!isUtf8(bytes)) throw new UserError(`cannot read ${file}: it is not UTF-8 text. Save it as UTF-8`);
+  try {
+    return parseStackFile(bytes.toString(), (_ciphertext, path) => pulumi.secret(valueAt(given, path)));
+  } catch (error) {
+    throw error instanceof YamlError ? new UserError(`cannot read ${file}:${error.line}: ${error.message}`) : error;
+  }
 }
 
 /** False when the settings came from elsewhere: another file, an ESC environment or the Automation API. */

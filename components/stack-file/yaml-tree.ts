@@ -7,7 +7,7 @@ const MAX_DEPTH = 64;
 /** Counted after aliases are expanded. */
 const MAX_VALUES = 100_000;
 
-export type Tree = { line: number } & (
+export type Tree = { line: number; anchored?: boolean } & (
   | { kind: "scalar"; value: string | number | boolean | null; typed: string }
   | { kind: "list"; items: Tree[] }
   | { kind: "map"; entries: Map<string, Tree>; typedKeys: Map<string, string> }
@@ -77,7 +77,7 @@ class TreeBuilder {
       const name = String(key.value);
       if (entries.has(name)) throw new YamlError(keyLine, `${key.typed} is given twice in one block. Keep one`);
       if (name === "<<") merged.push(...(value.kind === "list" ? value.items : [value]));
-      else entries.set(name, value);
+      else entries.set(name, yaml.isNode(pair.value) && pair.value.anchor ? { ...value, anchored: true } : value);
       typedKeys.set(name, key.typed);
     }
     for (const source of merged) {
@@ -102,6 +102,9 @@ class TreeBuilder {
 
 /** @throws YamlError */
 export function parseYamlTree(text: string): Tree {
+  if (Buffer.byteLength(text) > MAX_STACK_FILE_MIB * 1024 * 1024) {
+    throw new YamlError(1, `it is larger than the limit of ${MAX_STACK_FILE_MIB} MiB`);
+  }
   const lineCounter = new yaml.LineCounter();
   const options = { schema: "failsafe", lineCounter, uniqueKeys: false, prettyErrors: false };
   const [document = new yaml.Document(), ...others] = yaml.parseAllDocuments(text, options);

@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
+import * as pulumi from "@pulumi/pulumi";
 import { formatPath } from "../../../components/settings/problems";
 import { parseStackFile } from "../../../components/stack-file/stack-file";
+import { stackSettings } from "../../../components/stack-file/stack-settings";
 import { YamlError } from "../../../components/stack-file/yaml-tree";
+import { UserError } from "../../../components/user-error";
+import { scratchFile } from "../../command";
 
 const parse = (text: string) => parseStackFile(text, (ciphertext) => `decrypted ${ciphertext}`);
 const under = (...lines: string[]) => `config:\n  aks:platform:\n${lines.map((line) => `    ${line}\n`).join("")}`;
@@ -70,6 +74,18 @@ describe("a stack file", () => {
     );
   });
 
+  it("refuses a setting that has slipped out of its block, but not an anchor or another program's key", () => {
+    const file = parse(
+      `tags: &tags { a: b }\n${under("location: eastus")}  nodeGroups: {}\n  aks:fips: true\nskuTier: FREE\n`,
+    );
+    assert.deepEqual(
+      file.problems.map(
+        ({ path, message }) => `${file.lineOf(path)} ${formatPath(path)} ${message.split(",")[0] ?? ""}`,
+      ),
+      ["7 skuTier stands outside `aks:platform`", "5 nodeGroups stands outside `aks:platform`"],
+    );
+  });
+
   const laughs = Array.from({ length: 30 }, (_, n) => `l${n + 1}: &l${n + 1} [*l${n}, *l${n}]`);
   const unreadable: [title: string, text: string, message: RegExp, line?: number][] = [
     ["a key given twice", under("fips: true", "fips: false"), /fips is given twice/, 4],
@@ -78,6 +94,7 @@ describe("a stack file", () => {
     ["an alias with no anchor", under("tags: *common"), /no anchor/, 3],
     ["an alias of itself", under("tags: &self { a: *self }"), /nested deeper/],
     ["aliases that expand without end", under("l0: &l0 x", ...laughs), /limit of 100000 values/],
+    ["a size past the limit", "#".repeat(1024 * 1024 + 1), /limit of 1 MiB/],
     ["nesting past the limit", under(`a: ${"[".repeat(5000)}${"]".repeat(5000)}`), /limit of 64 levels/],
   ];
   for (const [title, text, message, line] of unreadable) {
@@ -85,6 +102,24 @@ describe("a stack file", () => {
       assert.throws(
         () => parse(text),
         (error) => error instanceof YamlError && message.test(error.message) && error.line === (line ?? error.line),
+      );
+    });
+  }
+});
+
+describe("a stack file that the program cannot read", () => {
+  before(() => pulumi.runtime.setAllConfig({ "aks:platform": "{}" }));
+  after(() => pulumi.runtime.setAllConfig({}));
+
+  const unreadable: [title: string, content: string | Buffer, message: RegExp][] = [
+    ["a second document", `${under("fips: true")}---\nconfig: {}\n`, /Pulumi\.dev\.yaml:4: .*nothing after this/],
+    ["UTF-16", Buffer.from(`\uFEFF${under("fips: true")}`, "utf16le"), /Save it as UTF-8/],
+  ];
+  for (const [title, content, message] of unreadable) {
+    it(`stops it as it stops \`plan\`, with no stack trace, for ${title}`, () => {
+      assert.throws(
+        () => stackSettings(scratchFile("Pulumi.dev.yaml", content)),
+        (error) => error instanceof UserError && message.test(error.message),
       );
     });
   }
