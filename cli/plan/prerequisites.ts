@@ -1,4 +1,5 @@
 import { cloudOf } from "../../catalog/regions";
+import { KUBERNETES_RELEASES } from "../../catalog/versions";
 import { kymaManifestOf } from "../../components/addons/choices";
 import { isManaged } from "../../components/addons/managed-mesh";
 import { logDestinations } from "../../components/cluster/log-destinations";
@@ -14,23 +15,39 @@ import type { PlatformSettings } from "../../components/settings/platform";
 
 type Lines = (string | false | undefined)[];
 
-function subscription({ location, resourceGroupName, features }: PlatformSettings): Lines {
+function subscription(settings: PlatformSettings): Lines {
+  const { location, clusterVersion, resourceGroupName, features } = settings;
+  const isInCalendar = KUBERNETES_RELEASES.some(({ version }) => version === clusterVersion);
+  const usesKubeletDisk = Object.values(userGroupsOf(settings)).some(({ tempDiskMode }) => tempDiskMode === "KUBELET");
   return [
     "The subscription has the EncryptionAtHost feature: az feature register --namespace Microsoft.Compute --name EncryptionAtHost",
+    usesKubeletDisk &&
+      "The subscription has the KubeletDisk feature, if Azure still lists it: az feature register --namespace Microsoft.ContainerService --name KubeletDisk",
     `The subscription has the vCPU quota above, and those VM sizes, in ${location}.`,
+    !isInCalendar &&
+      `AKS offers Kubernetes ${clusterVersion}, which is newer than any that this release knows: az aks get-versions --location ${location}`,
     cloudOf(location).providerEnvironment !== "public" && "The stack sets azure-native:environment to usgovernment.",
     resourceGroupName && `The resource group ${resourceGroupName} exists.`,
+    settings.bootstrapPool.retired && "The cluster exists: AKS cannot create one while bootstrapPool.retired is set.",
     !!features.diskEncryptionSetId && `The disk encryption set is in ${location}, and can use its key.`,
+    !!features.kms.keyId && "The key's vault uses Azure RBAC, and allows public access.",
+    settings.containerRegistryIds.length > 0 &&
+      "The registries grant access by registry, not by repository (ABAC), where AcrPull does nothing.",
   ];
 }
 
 function network(settings: PlatformSettings): Lines {
-  if (createsNetwork(settings)) return [];
+  const { location, natGatewayId, networkPlugin, routeTableName } = settings;
+  if (createsNetwork(settings))
+    return [!!natGatewayId && `The NAT gateway is in ${location}, in the stack's subscription.`];
   const { peakSubnetAddresses } = peakDemand(settings, userGroupsOf(settings));
   const ranges = [podRangeOf(settings), settings.serviceCidrBlock].filter(Boolean).join(" and ");
   const type = outboundTypeOf(settings);
   return [
-    `The subnet exists in ${settings.location}, with ${peakSubnetAddresses} free addresses. Its network and those connected to it leave ${ranges} unused.`,
+    `The subnet exists in ${location}, in the stack's subscription, with ${peakSubnetAddresses} free addresses. Its network and those connected to it leave ${ranges} unused.`,
+    routeTableName && `The route table ${routeTableName} exists in the network's resource group.`,
+    networkPlugin === "kubenet" &&
+      `The subnet holds no other cluster, and has ${routeTableName ? "that route table" : "no route table of yours. Otherwise set routeTableName"}.`,
     type === "userAssignedNATGateway" && "The NAT gateway is attached to the subnet.",
     type === "userDefinedRouting" &&
       "The subnet's route table has a 0.0.0.0/0 route to a firewall that allows AKS's outbound traffic.",
@@ -45,6 +62,8 @@ function access(settings: PlatformSettings): Lines {
   return [
     `Pulumi runs ${place}, with kubelogin installed, as a caller who may assign roles.`,
     deployers.length + adminGroupObjectIds.length > 0 && "That caller is among the deployers, or in an admin group.",
+    !!privateCluster.dnsZoneId &&
+      "The private DNS zone exists, and its subscription has the Microsoft.ContainerService provider registered.",
     !privateCluster.enabled &&
       outboundTypeOf(settings) !== "loadBalancer" &&
       "The nodes' public egress address is in clusterEndpointAccessCidrs: Azure adds only a load balancer's.",

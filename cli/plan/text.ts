@@ -54,7 +54,7 @@ function policyLines(violations: readonly Violation[]): string[] {
         `${verdict === "fail" ? level : verdict} ${policy} (${resource}): ${message}`,
     );
   if (lines.length === 0) lines.push("No violations.");
-  if (undecided.size > 0) lines.push(`Undecided until Azure fills in values: ${[...undecided].join(", ")}`);
+  if (undecided.size > 0) lines.push(`Cannot be decided offline (--json says why): ${[...undecided].join(", ")}`);
   return lines;
 }
 
