@@ -13,10 +13,15 @@ import {
 /** Barred for service, pod and virtual network ranges. */
 const RESERVED_RANGES = ["169.254.0.0/16", "172.30.0.0/16", "172.31.0.0/16", "192.0.2.0/24"].map(toRange);
 
+/** Loopback, Azure's own DNS and health address, and multicast up to broadcast. */
+const UNUSABLE_RANGES = ["127.0.0.0/8", "168.63.129.16/32", "224.0.0.0/3"].map(toRange);
+
 /** RFC 1918 and RFC 6598. */
 const PRIVATE_RANGES = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"].map(toRange);
 
 export const MAX_AUTHORIZED_RANGES = 200;
+/** kubenet takes a route for each node, and a route table holds no more. */
+export const MAX_KUBENET_NODES = 400;
 const MAX_OUTBOUND_IPS = 100;
 const PORTS_PER_OUTBOUND_IP = 64_000;
 const ADDRESSES_AZURE_KEEPS_IN_A_SUBNET = 5;
@@ -30,6 +35,13 @@ export function reservedRangeFault(range: Range): string | undefined {
   const reserved = RESERVED_RANGES.find((block) => overlaps(block, range));
   return (
     reserved && `${formatRange(range)} overlaps ${formatRange(reserved)}, which AKS reserves. Choose another range`
+  );
+}
+
+export function unusableRangeFault(range: Range): string | undefined {
+  const unusable = UNUSABLE_RANGES.find((block) => overlaps(block, range));
+  return (
+    unusable && `${formatRange(range)} overlaps ${formatRange(unusable)}, which no network can use. Use a private range`
   );
 }
 

@@ -129,6 +129,10 @@ export function* operatingSystemFaults(pool: PoolFacts, kubernetesVersion: strin
     const message = `AKS does not run ${pool.osSKU ?? ""} on Kubernetes 1.${limit} or later. Use a newer system or an older version`;
     yield { property: "osSKU", message };
   }
+  if ((is(pool.osType, "Windows") || pool.enableFIPS) && sizeOf(pool)?.confidential) {
+    const message = "a confidential VM runs neither Windows nor a FIPS image. Choose another size";
+    yield { property: "vmSize", message };
+  }
   if (is(pool.osType, "Windows")) {
     if (sizeOf(pool)?.arch === "arm64")
       yield { property: "osType", message: "Windows does not run on arm64. Use amd64" };

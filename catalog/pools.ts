@@ -26,7 +26,8 @@ export function spotPriceFault(price: number): string | undefined {
   return "a spot price is -1 (up to the on-demand price), or above 0 with at most 5 decimals";
 }
 
-const RESERVED_LABEL_DOMAIN = /(^|\.)(kubernetes\.azure\.com|kubernetes\.io)\//;
+/** AKS's own, and the two in which the kubelet refuses to label its node. */
+const RESERVED_LABEL_DOMAIN = /(^|\.)(kubernetes\.azure\.com|kubernetes\.io|k8s\.io)\//;
 const RESERVED_LABELS = new Set(["agentpool", "storageprofile", "storagetier", "accelerator"]);
 
 export function reservedLabelFault(key: string): string | undefined {

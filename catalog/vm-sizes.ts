@@ -15,6 +15,11 @@ export interface VmSize {
   gpu: boolean;
   /** The B series, which system pools cannot use. */
   burstable: boolean;
+  /** A confidential VM, whose whole memory is encrypted. */
+  confidential: boolean;
+  /** It cannot boot a generation 1 image. */
+  generation2Only: boolean;
+  premiumDisks: boolean;
   hostEncryption: boolean | undefined;
   ultraSsd: boolean | undefined;
   /** Whether it has a temp disk. From v6 that is one or more raw NVMe disks, which Azure does not format. */
@@ -56,6 +61,10 @@ function sizesOfSeries(row: string): VmSize[] {
       arch: traits.includes("arm") ? "arm64" : "amd64",
       gpu: traits.includes("gpu"),
       burstable: pattern.startsWith("B"),
+      confidential: /^([DE]C#i?[ae]d?s_v|NCC)/.test(pattern),
+      generation2Only: traits.includes("gen2") || /_v[6-9]$/.test(pattern),
+      // An `s` in the name says so, except in the M series, which all have them.
+      premiumDisks: /^(M|[A-Z]+S#|[A-Z]+#[a-z]*s)/.test(pattern),
       hostEncryption: known("enc"),
       ultraSsd: known("ultra"),
       tempDisk: traits.includes("temp"),

@@ -37,14 +37,14 @@ export function createClusterIdentities(site: Site, network: Network): ClusterId
     ["disk-encryption", "Reader", settings.features.diskEncryptionSetId],
   ];
   const registryKeys = scopeKeys(settings.containerRegistryIds);
+  // Two spellings of one ID share a key, and Azure refuses a second identical role.
+  const registries = new Map(settings.containerRegistryIds.map((id, index) => [registryKeys[index], id]));
   return {
     controlPlane,
     kubelet,
     controlPlaneRoles: needs.flatMap(([what, role, scope]) =>
       scope === undefined ? [] : [allow(controlPlane, `control-plane-${what}`, role, scope)],
     ),
-    registryRoles: settings.containerRegistryIds.map((id, index) =>
-      allow(kubelet, `kubelet-${registryKeys[index] ?? ""}`, "AcrPull", id),
-    ),
+    registryRoles: [...registries].map(([key = "", id]) => allow(kubelet, `kubelet-${key}`, "AcrPull", id)),
   };
 }

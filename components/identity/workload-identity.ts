@@ -9,7 +9,6 @@ import { shortHash } from "../hash";
 import type { WorkloadIdentitySettingsArgs } from "../settings/args.gen";
 import { workloadIdentityDefinition } from "../settings/definitions";
 import { readSettings } from "../settings/read";
-import type { WorkloadIdentitySettings } from "../settings/workload-identity";
 import { grant, scopeKeys } from "./grant";
 import { createIdentity } from "./identity";
 
@@ -42,7 +41,7 @@ export class WorkloadIdentity extends componentWith<WorkloadIdentityOutputs>() {
 
     const home = cluster && placed(cluster.site);
     const resourceGroupName = settings.resourceGroupName ?? home?.resourceGroupName ?? "";
-    const resourceName = settings.identityName ?? defaultName(settings, cluster?.settings.clusterName);
+    const resourceName = settings.identityName ?? defaultName(name, settings.namespace, cluster?.settings.clusterName);
     const location = settings.location ?? home?.location;
     const tags = { ...home?.tags, ...settings.tags };
     this.identity = createIdentity(name, { resourceName, resourceGroupName, location, tags }, this);
@@ -84,8 +83,10 @@ export class WorkloadIdentity extends componentWith<WorkloadIdentityOutputs>() {
 
 const MAX_IDENTITY_NAME_LENGTH = 128;
 
-function defaultName({ namespace, serviceAccounts }: WorkloadIdentitySettings, clusterName = "aks"): string {
-  const name = `${clusterName}-${namespace}-${serviceAccounts[0] ?? ""}`;
-  if (name.length <= MAX_IDENTITY_NAME_LENGTH) return name;
-  return `${name.slice(0, MAX_IDENTITY_NAME_LENGTH - 6)}${shortHash(name, 6)}`;
+/** It follows nothing that is edited later, such as the service accounts: a new name is a new identity. */
+function defaultName(component: string, namespace: string, clusterName = "aks"): string {
+  const name = `${clusterName}-${namespace}-${component}`;
+  const legal = name.replace(/[^\w-]/g, "-");
+  if (legal === name && name.length <= MAX_IDENTITY_NAME_LENGTH) return name;
+  return `${legal.slice(0, MAX_IDENTITY_NAME_LENGTH - 6)}${shortHash(name, 6)}`;
 }

@@ -3,6 +3,7 @@ import { surgeNodes } from "../../catalog/pools";
 import { findRegion } from "../../catalog/regions";
 import type { ClusterSettings } from "../settings/cluster";
 import { DEFAULT_MAX_SURGE, nodeGroupSchema, type NodeGroupSettings } from "../settings/nodes";
+import { join, onDemand } from "../settings/unread";
 
 export type NodeGroups = Record<string, NodeGroupSettings>;
 
@@ -28,14 +29,14 @@ const GROUP_DEFAULTS = nodeGroupSchema.parse({ maxCapacity: 0 });
 /** `systemNodes` as a group like any other. Its tier label and its taint come with its name. */
 export function systemGroupOf(cluster: ClusterSettings): NodeGroupSettings {
   const { systemNodes } = cluster;
-  const minCapacity = systemNodes.minCapacity ?? Math.ceil(3 / zoneCount(cluster)) * zoneCount(cluster);
-  return {
-    ...GROUP_DEFAULTS,
-    ...systemNodes,
-    nodeSize: systemNodes.nodeSize ?? (systemNodes.vmSize ? undefined : "xlarge"),
+  const overZones = (nodes: number) => Math.ceil(nodes / zoneCount(cluster)) * zoneCount(cluster);
+  const minCapacity = () => systemNodes.minCapacity ?? overZones(3);
+  const derived = onDemand({
+    nodeSize: () => systemNodes.nodeSize ?? (systemNodes.vmSize ? undefined : "xlarge"),
     minCapacity,
-    maxCapacity: systemNodes.maxCapacity ?? 4 * minCapacity,
-  };
+    maxCapacity: () => systemNodes.maxCapacity ?? 4 * overZones(minCapacity()),
+  });
+  return join(join(GROUP_DEFAULTS, systemNodes), derived);
 }
 
 /** One pool's part of its group. */

@@ -4,6 +4,7 @@ import { findVmSize, type VmSize } from "../../catalog/vm-sizes";
 import type { ClusterSettings } from "../settings/cluster";
 import type { NodeGroupSettings } from "../settings/nodes";
 import type { Problem } from "../settings/problems";
+import { onDemand } from "../settings/unread";
 import { maxPodsOf } from "./groups";
 
 const TYPE_SETTINGS = ["nodeSize", "nodeType", "nodeTypeVariant", "nodeTypeVersion"] as const;
@@ -63,23 +64,29 @@ export function isWindows(group: NodeGroupSettings): boolean {
 
 /** What all of a group's pools have in common, as azure-native names it. */
 export function machineProperties(cluster: ClusterSettings, group: NodeGroupSettings, size: VmSize) {
-  const kubeletOnTempDisk = group.tempDiskMode === "KUBELET";
-  const sysctls = Object.entries(group.osConfig.sysctl).filter(([, value]) => typeof value === "number");
-  return {
-    vmSize: size.name,
-    osType: isWindows(group) ? "Windows" : "Linux",
-    osSKU: OS_SKUS[group.nodeOs],
-    osDiskType: group.osDiskType,
-    osDiskSizeGB: group.osDiskSize ?? (kubeletOnTempDisk ? 30 : 128),
-    kubeletDiskType: kubeletOnTempDisk ? "Temporary" : "OS",
-    maxPods: maxPodsOf(cluster, group.maxPods),
-    enableFIPS: cluster.fips,
-    enableUltraSSD: group.ultraSsd,
-    enableEncryptionAtHost: group.hostEncryption,
-    enableNodePublicIP: false,
-    scaleSetPriority: group.spot ? "Spot" : "Regular",
-    scaleSetEvictionPolicy: group.spot ? "Delete" : undefined,
-    spotMaxPrice: group.spotMaxPrice ?? (group.spot ? -1 : undefined),
-    linuxOSConfig: sysctls.length > 0 ? { sysctls: Object.fromEntries(sysctls) } : undefined,
-  };
+  const kubeletOnTempDisk = () => group.tempDiskMode === "KUBELET";
+  return onDemand({
+    vmSize: () => size.name,
+    osType: () => (isWindows(group) ? "Windows" : "Linux"),
+    osSKU: () => OS_SKUS[group.nodeOs],
+    osDiskType: () => group.osDiskType,
+    osDiskSizeGB: () => group.osDiskSize ?? (kubeletOnTempDisk() ? 30 : 128),
+    kubeletDiskType: () => (kubeletOnTempDisk() ? "Temporary" : "OS"),
+    maxPods: () => maxPodsOf(cluster, group.maxPods),
+    enableFIPS: () => cluster.fips,
+    enableUltraSSD: () => group.ultraSsd,
+    enableEncryptionAtHost: () => group.hostEncryption,
+    enableNodePublicIP: () => false,
+    scaleSetPriority: () => (group.spot ? "Spot" : "Regular"),
+    scaleSetEvictionPolicy: () => (group.spot ? "Delete" : undefined),
+    spotMaxPrice: () => {
+      const { spot, spotMaxPrice = -1 } = group;
+      // -1 is the same as no price, and must not rotate regular pools.
+      return spot || spotMaxPrice !== -1 ? spotMaxPrice : undefined;
+    },
+    linuxOSConfig: () => {
+      const sysctls = Object.entries(group.osConfig.sysctl).filter(([, value]) => typeof value === "number");
+      return sysctls.length > 0 ? { sysctls: Object.fromEntries(sysctls) } : undefined;
+    },
+  });
 }

@@ -1130,7 +1130,7 @@ export interface WorkloadIdentitySettingsArgs {
   serviceAccounts: readonly string[];
   /** What the identity may do in Azure. */
   roles?: readonly RoleArgs[];
-  /** The identity's name in Azure. Left out: `<cluster>-<namespace>-<first service account>`. Changing it makes a new identity. */
+  /** The identity's name in Azure. Left out: `<cluster>-<namespace>-<the component's name>`. Changing it makes a new identity. */
   identityName?: string;
   /** The cluster's `oidcIssuerUrl` output. Left out: that of `cluster`. */
   oidcIssuerUrl?: Input<string>;

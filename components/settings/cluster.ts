@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { CLUSTER_NAME_PATTERN, MAX_DNS_PREFIX_LENGTH } from "../../catalog/names";
+import { reservedLabelFault } from "../../catalog/pools";
 import { containerInsights } from "./container-insights";
 import { controlPlaneLogFields } from "./control-plane-logs";
 import { features } from "./features";
@@ -58,7 +59,13 @@ export const clusterFields = {
     .default(false)
     .describe(`Allows Windows node groups, with a generated administrator password. ${FIXED}`),
   tags: tags().describe("Azure tags for every resource. Identities keep the tags that they were created with."),
-  labelDomain: text({ ...DOMAIN, fault: (name) => name.length > 100 && "must be at most 100 characters" })
+  labelDomain: text({
+    ...DOMAIN,
+    fault: (name) =>
+      name.length > 100
+        ? "must be at most 100 characters"
+        : reservedLabelFault(`${name}/`) && `AKS reserves the labels of ${name}. Use a domain of your own`,
+  })
     .default("lnrs.io")
     .describe("The prefix of the platform's own labels, annotations and tags."),
   ...networkFields,

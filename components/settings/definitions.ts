@@ -14,7 +14,7 @@ import { NETWORK_CHECKS } from "./checks/network";
 import { groupNameProblems, groupProblems, systemNodeProblems } from "./checks/nodes";
 import { SERVICE_BASE_CHECKS } from "./checks/services";
 import { STORAGE_CHECKS } from "./checks/storage";
-import { systemFitProblems } from "./checks/system-fit";
+import { systemDiskProblems, systemFitProblems } from "./checks/system-fit";
 import { WORKLOAD_IDENTITY_CHECKS, withoutClusterProblems } from "./checks/workload-identity";
 import { clusterSchema, type ClusterSettings } from "./cluster";
 import { nodeGroupSchema, type NodeGroupSettings } from "./nodes";
@@ -22,6 +22,7 @@ import { platformSchema, type PlatformSettings } from "./platform";
 import { below, type Problems, runChecks } from "./problems";
 import { type Definition, readSettings, wasRead } from "./read";
 import { coreServicesSchema } from "./services";
+import { join } from "./unread";
 import { workloadIdentitySchema, type WorkloadIdentitySettings } from "./workload-identity";
 
 const CHECKS_OF_ANY_CLUSTER = [...CLUSTER_CHECKS, ...NETWORK_CHECKS, ...MANAGED_MESH_CHECKS, systemNodeProblems];
@@ -37,6 +38,7 @@ const SERVICE_CHECKS: Definition<PlatformSettings>["checks"] = [
   ...MONITORING_CHECKS,
   ...ADDON_CHECKS,
   systemFitProblems,
+  systemDiskProblems,
 ];
 
 export const clusterDefinition: Definition<ClusterSettings> = {
@@ -62,12 +64,6 @@ export const platformDefinition: Definition<PlatformSettings> = {
     ...SERVICE_CHECKS,
   ],
 };
-
-/** Like a spread, but it reads nothing: reading a refused setting throws. */
-function join<A extends object, B extends object>(a: A, b: B): Omit<A, keyof B> & B {
-  const properties = { ...Object.getOwnPropertyDescriptors(a), ...Object.getOwnPropertyDescriptors(b) };
-  return Object.defineProperties({}, properties) as A & B;
-}
 
 /** The arguments of `CoreServices`, joined with the settings of its cluster and of the groups that it has so far. */
 export function readServiceSettings(args: {

@@ -124,7 +124,8 @@ export function tidyBlock(value: unknown, fields: object): unknown {
 
 /** Named settings. The title names its generated type, `<title>Args`, and must be unique. */
 export function block<Fields extends Record<string, z.ZodType>>(title: string, fields: Fields) {
-  const schema = z.strictObject(fields, "must be a block of settings, indented below its name");
+  const examples = Object.keys(fields).slice(0, 3).join(", ");
+  const schema = z.strictObject(fields, `must be a block of settings, such as ${examples}, indented below its name`);
   return plain({ kind: "block", title, fields }, (value) => tidyBlock(value, fields), schema);
 }
 

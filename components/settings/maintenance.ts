@@ -43,7 +43,12 @@ export const maintenance = section("Maintenance", {
     .default(true)
     .describe("AKS applies Kubernetes patches and new node images in the windows. Off, both are left to you."),
   utcOffset: text({
-    normalise: (offset) => offset.trim().replace(/^([+-])(\d):/, "$10$2:"),
+    normalise: (offset) =>
+      offset
+        .trim()
+        .replace(/^(UTC|GMT|Z)$/i, "+00:00")
+        .replace(/^(?:UTC|GMT)?([+-])0?(\d):/i, "$10$2:")
+        .replace(/^(UTC|GMT)/i, ""),
     pattern: /^[+-](0\d|1[0-4]):[0-5]\d$/,
     expected: 'an offset such as "+01:00" or "-05:00"',
   })

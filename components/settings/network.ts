@@ -1,5 +1,5 @@
 import { formatRange, type Range } from "../../catalog/cidr";
-import { isPrivateRange, reservedRangeFault, serviceRangeFault } from "../../catalog/network";
+import { isPrivateRange, reservedRangeFault, serviceRangeFault, unusableRangeFault } from "../../catalog/network";
 import { choice, flag, integer, section, set, text } from "./fields";
 import { cidr, NETWORK_NAME, RESOURCE_GROUP_NAME, resourceId } from "./values";
 
@@ -9,6 +9,8 @@ export const DEFAULT_POD_RANGE = "100.65.0.0/16";
 const notPublic = (range: Range) =>
   isPrivateRange(range) &&
   `${formatRange(range)} is a private range, which never reaches a public API server. List its public egress address`;
+
+const barred = (range: Range) => reservedRangeFault(range) ?? unusableRangeFault(range);
 
 const podRangeFault = (range: Range) =>
   reservedRangeFault(range) ??
@@ -44,7 +46,7 @@ export const networkFields = {
   subnetId: resourceId("Microsoft.Network/virtualNetworks/subnets")
     .optional()
     .describe(`An existing subnet for the nodes, in place of the three names. ${FIXED}`),
-  subnetCidrBlock: cidr((range) => reservedRangeFault(range) ?? tooSmall(range, 29))
+  subnetCidrBlock: cidr((range) => barred(range) ?? tooSmall(range, 29))
     .optional()
     .describe(
       "The range of a created subnet (left out: `10.224.0.0/16`; fixed once it exists), or of an existing one, for the offline checks.",
@@ -65,7 +67,7 @@ export const networkFields = {
   podnetCidrBlock: cidr(podRangeFault)
     .default(DEFAULT_POD_RANGE)
     .describe(`The pods' range on overlay and kubenet. Each node takes a /24 of it. ${FIXED}`),
-  serviceCidrBlock: cidr((range) => reservedRangeFault(range) ?? serviceRangeFault(range) ?? tooSmall(range, 28))
+  serviceCidrBlock: cidr((range) => barred(range) ?? serviceRangeFault(range) ?? tooSmall(range, 28))
     .default("172.20.0.0/16")
     .describe(`The range of Kubernetes Services. Its tenth address is the DNS service's. ${FIXED}`),
   outboundType: choice(["loadBalancer", "userAssignedNATGateway", "userDefinedRouting"])

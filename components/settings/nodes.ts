@@ -6,17 +6,17 @@ import { kubernetesVersion, LABEL_KEY, LABEL_VALUE, tags, vmSize } from "./value
 
 const ROTATES = "Changing it rotates the pools.";
 
-const sysctl = (name: string, min: number, max: number) =>
+const sysctl = (name: string, min: number, max = 2 ** 31 - 1) =>
   integer({ min, max }).optional().describe(`The kernel's \`${name}\`.`);
 
-// The ranges are those of "Customize node configuration for AKS node pools".
+// The ranges are those of "Customize node configuration for AKS node pools". Where it gives no limit, the API's holds.
 const sysctls = section("Sysctl", {
   netCoreRmemMax: sysctl("net.core.rmem_max", 212_992, 134_217_728),
   netCoreWmemMax: sysctl("net.core.wmem_max", 212_992, 134_217_728),
   netCoreSomaxconn: sysctl("net.core.somaxconn", 4096, 3_240_000),
   netIpv4TcpKeepaliveTime: sysctl("net.ipv4.tcp_keepalive_time", 30, 432_000),
   fsInotifyMaxUserWatches: sysctl("fs.inotify.max_user_watches", 781_250, 2_097_152),
-  vmMaxMapCount: sysctl("vm.max_map_count", 65_530, 262_144),
+  vmMaxMapCount: sysctl("vm.max_map_count", 65_530),
 });
 
 const taint = block("Taint", {

@@ -1,7 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import type { z } from "zod";
 import { isLifted, isRecord, tidyBlock } from "./fields";
-import { unknownKeyMessage } from "./hints";
+import { misspeltSettings, unknownKeyMessage } from "./hints";
 import { type Path, type Problem, type Problems, RefusedSetting, runChecks, SettingsError, valueAt } from "./problems";
 import { childShape, type Shape, shapeAt, shapeOf } from "./shape";
 
@@ -58,11 +58,18 @@ function explain(issue: z.core.$ZodIssue, root: z.ZodType, args: unknown): Probl
     return issue.keys.map((key) => ({ path: [...path, key], message: unknownKeyMessage(root, path, key) }));
   }
   const given = valueAt(args, path);
+  const parent = path.slice(0, -1);
+  // The misspelt key has its own message.
+  if (
+    given === undefined &&
+    misspeltSettings(shapeAt(root, parent), valueAt(args, parent)).includes(String(path.at(-1)))
+  )
+    return [];
   const description = given === undefined || given === null ? shapeAt(root, path)?.description : undefined;
   return [{ path, message: description ? `is required. ${description}` : issue.message }];
 }
 
-/** The valid part of a value that failed. Reading one of its refused settings throws `RefusedSetting`. */
+/** The valid part of a value that failed. Reading a refused or misspelt setting throws `RefusedSetting`. */
 function salvage(shape: Shape, given: unknown): { value: unknown } | undefined {
   const parsed = shape.schema.safeParse(given);
   if (parsed.success) return { value: parsed.data };
@@ -70,9 +77,10 @@ function salvage(shape: Shape, given: unknown): { value: unknown } | undefined {
   if (!isRecord(entries) || (shape.kind !== "block" && shape.kind !== "map")) return undefined;
 
   const value = {};
+  const misspelt = misspeltSettings(shape, entries);
   for (const key of Object.keys(shape.kind === "block" ? shape.fields : entries)) {
     const child = childShape(shape, key);
-    const part = child && salvage(child, entries[key]);
+    const part = child && !misspelt.includes(key) && salvage(child, entries[key]);
     const get = () => {
       if (!part) throw new RefusedSetting();
       return part.value;

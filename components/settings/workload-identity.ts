@@ -7,9 +7,13 @@ import { KUBERNETES_NAME, location, lowerCase, RESOURCE_GROUP_NAME, tags } from 
 
 const ROLE_NAMES = Object.keys(ROLES);
 
+/** A built-in role has one spelling, whether its name or its GUID was given. */
+const builtInRole = (typed: string) =>
+  Object.entries(ROLES).find((spellings) => spellings.some((known) => foldWord(known) === foldWord(typed)))?.[0];
+
 const role = block("Role", {
   role: text({
-    normalise: (name) => ROLE_NAMES.find((known) => foldWord(known) === foldWord(name)) ?? lowerCase(name),
+    normalise: (name) => builtInRole(name) ?? lowerCase(name),
     fault: (name) =>
       !ROLE_NAMES.includes(name) &&
       !GUID_PATTERN.test(name) &&
@@ -37,7 +41,7 @@ export const workloadIdentitySchema = block("WorkloadIdentitySettings", {
   identityName: text({ pattern: /^[a-zA-Z\d][\w-]{2,127}$/, expected: "3 to 128 letters, digits, - and _" })
     .optional()
     .describe(
-      "The identity's name in Azure. Left out: `<cluster>-<namespace>-<first service account>`. Changing it makes a new identity.",
+      "The identity's name in Azure. Left out: `<cluster>-<namespace>-<the component's name>`. Changing it makes a new identity.",
     ),
   oidcIssuerUrl: input(text({ pattern: /^https:\/\/\S+$/, expected: "an https URL" }))
     .optional()

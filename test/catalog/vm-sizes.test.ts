@@ -68,6 +68,14 @@ describe("VM sizes", () => {
     assertFacts("Standard_NP10s", { gpu: false });
   });
 
+  it("tells confidential VMs from the DC series' others", () => {
+    const sizes = ["DC2as_v5", "EC2eds_v6", "NCC40ads_H100_v5", "DC2s_v3", "DC4as_cc_v5", "D2as_v5"];
+    assert.deepEqual(
+      sizes.filter((name) => findVmSize(`Standard_${name}`)?.confidential),
+      sizes.slice(0, 3),
+    );
+  });
+
   it("leaves what is not known undefined", () => {
     assertFacts("Standard_DC2es_v5", { memoryGiB: undefined, hostEncryption: undefined, ultraSsd: undefined });
   });
@@ -93,6 +101,8 @@ interface Sku {
   cpuArchitecture: string;
   ephemeralOSDisk: boolean;
   encryptionAtHost: boolean;
+  premiumIO: boolean;
+  hyperVGenerations: string;
 }
 
 describeWithData("VM sizes against Azure's listings", (data) => {
@@ -115,6 +125,9 @@ describeWithData("VM sizes against Azure's listings", (data) => {
           memoryGiB: sku.memoryGB,
           arch: sku.cpuArchitecture === "x64" ? "amd64" : "arm64",
           hostEncryption: sku.encryptionAtHost,
+          premiumDisks: sku.premiumIO,
+          // The listings disagree on this one series.
+          ...(!/^Standard_HB.*_v4$/.test(sku.name) && { generation2Only: sku.hyperVGenerations === "V2" }),
         });
         assert.equal(findVmSize(sku.name)?.ephemeralOsDiskGiB !== 0, sku.ephemeralOSDisk, sku.name);
       }

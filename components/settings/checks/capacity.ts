@@ -1,6 +1,11 @@
 // What the cluster must hold when every pool is full and upgrading.
 import { toRange } from "../../../catalog/cidr";
-import { outboundPortsFault, podRangeCapacityFault, subnetCapacityFault } from "../../../catalog/network";
+import {
+  MAX_KUBENET_NODES,
+  outboundPortsFault,
+  podRangeCapacityFault,
+  subnetCapacityFault,
+} from "../../../catalog/network";
 import { MAX_POOLS, maxClusterNodes } from "../../../catalog/pools";
 import { outboundTypeOf, podRangeOf, subnetRangeOf } from "../../network/choices";
 import { type Demand, peakDemand } from "../../nodes/demand";
@@ -27,6 +32,11 @@ function podRange(cluster: ClusterSettings, { peakNodes }: Demand): Problems {
   return at(["podnetCidrBlock"], range && podRangeCapacityFault(toRange(range), peakNodes));
 }
 
+function kubenetRoutes({ networkPlugin }: ClusterSettings, { peakNodes }: Demand): Problems {
+  const message = `kubenet takes ${MAX_KUBENET_NODES} nodes, and the pools reach ${peakNodes} with surge. Use overlay, or lower the capacities`;
+  return at(["networkPlugin"], networkPlugin === "kubenet" && peakNodes > MAX_KUBENET_NODES && message);
+}
+
 function subnet(cluster: ClusterSettings, { peakSubnetAddresses }: Demand): Problems {
   const range = subnetRangeOf(cluster);
   return at(["subnetCidrBlock"], range && subnetCapacityFault(toRange(range), peakSubnetAddresses));
@@ -39,7 +49,7 @@ function outboundPorts(cluster: ClusterSettings, { peakNodes }: Demand): Problem
 }
 
 export function demandProblems(cluster: ClusterSettings, demand: Demand): Problems {
-  return runChecks([poolCount, nodeCount, podRange, subnet, outboundPorts], cluster, demand);
+  return runChecks([poolCount, nodeCount, podRange, kubenetRoutes, subnet, outboundPorts], cluster, demand);
 }
 
 export function capacityProblems(cluster: ClusterSettings, userGroups: NodeGroups): Problems {

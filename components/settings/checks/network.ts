@@ -48,7 +48,13 @@ function* existingSubnet(settings: ClusterSettings): Problems {
 }
 
 function* routes(settings: ClusterSettings): Problems {
-  if (!createsNetwork(settings)) return;
+  if (!createsNetwork(settings)) {
+    const writesRoutes = settings.networkPlugin === "kubenet" && settings.outboundType === "userDefinedRouting";
+    const message =
+      "is required with kubenet and userDefinedRouting: the cluster needs the right to write pods' routes";
+    yield* at(["routeTableName"], writesRoutes && settings.routeTableName === undefined && message);
+    return;
+  }
   const remedy = "belongs to an existing subnet. Name the subnet, or remove this";
   yield* at(["routeTableName"], settings.routeTableName !== undefined && `a route table ${remedy}`);
   yield* at(["outboundType"], settings.outboundType === "userDefinedRouting" && `routing of your own ${remedy}`);

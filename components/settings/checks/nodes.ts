@@ -1,15 +1,14 @@
 // The checks of one node group. Paths start at the group.
-import * as azure from "../../../catalog/pool-rules";
 import { MAX_NODES_IN_A_POOL, reservedLabelFault, SPOT_LABEL, SPOT_TAINT } from "../../../catalog/pools";
 import { minorOf } from "../../../catalog/versions";
-import { findVmSize } from "../../../catalog/vm-sizes";
-import { maxPodsOf, type NodeGroups, sharesOf, SYSTEM_GROUP, systemGroupOf, zonesOf } from "../../nodes/groups";
-import { chooseVmSize, isWindows, machineProperties } from "../../nodes/machine";
+import { type NodeGroups, sharesOf, SYSTEM_GROUP, systemGroupOf, zonesOf } from "../../nodes/groups";
+import { chooseVmSize, isWindows } from "../../nodes/machine";
 import { formatTaint, nodeLabelKeys, platformLabels } from "../../nodes/markers";
 import type { ClusterSettings } from "../cluster";
 import type { NodeGroupSettings } from "../nodes";
 import { at, below, type Problems, runChecks } from "../problems";
 import { LABEL_VALUE } from "../values";
+import { bootstrapProblems, machineProblems, podRoomProblems } from "./machine";
 import { tagProblems } from "./tags";
 
 type GroupCheck = (cluster: ClusterSettings, group: NodeGroupSettings, name: string) => Problems;
@@ -32,50 +31,6 @@ const capacity: GroupCheck = function* (cluster, group) {
   const tooLarge = `a pool would reach ${peak} nodes with surge, and AKS takes ${MAX_NODES_IN_A_POOL}. Split the group`;
   yield* at(["maxCapacity"], peak > MAX_NODES_IN_A_POOL && tooLarge);
 };
-
-/** The setting behind each of a pool's properties, where their names differ. */
-const SETTING_OF: Partial<Record<keyof azure.PoolFacts, keyof NodeGroupSettings>> = {
-  osType: "nodeOs",
-  osSKU: "nodeOs",
-  osDiskSizeGB: "osDiskSize",
-  kubeletDiskType: "tempDiskMode",
-  linuxOSConfig: "osConfig",
-  enableUltraSSD: "ultraSsd",
-  enableEncryptionAtHost: "hostEncryption",
-};
-
-function bySetting(faults: Iterable<azure.PoolFault>): Problems {
-  return [...faults].map(({ property, message }) => ({ path: [SETTING_OF[property] ?? property], message }));
-}
-
-const machine: GroupCheck = function* (cluster, group, name) {
-  const size = chooseVmSize(group);
-  if ("message" in size) {
-    yield size;
-    return;
-  }
-  const noDisk = (disk: string) => `${size.name} has no ${disk}`;
-  yield* at(
-    ["tempDiskMode"],
-    group.tempDiskMode === "HOST_PATH" && !size.tempDisk && `${noDisk("temp disk")}. Use gpd, memd or stor nodes`,
-  );
-  yield* at(
-    ["nvmeMode"],
-    group.nvmeMode !== "NONE" && !size.nvmeDisks && `${noDisk("NVMe data disks")}. Use stor nodes`,
-  );
-
-  const pool = { ...machineProperties(cluster, group, size), mode: name === SYSTEM_GROUP ? "System" : "User" };
-  yield* runChecks([
-    () => bySetting([...azure.systemPoolFaults(pool), ...azure.spotFaults(pool), ...azure.diskFaults(pool)]),
-    () => bySetting(azure.hardwareFaults({ ...pool, availabilityZones: zonesOf(cluster).map(String) })),
-    () => bySetting(azure.operatingSystemFaults(pool, group.kubernetesVersion ?? cluster.clusterVersion)),
-  ]);
-};
-
-const podRoom: GroupCheck = (cluster, group) =>
-  bySetting(
-    azure.podRoomFaults({ maxPods: maxPodsOf(cluster, group.maxPods), maxCount: sharesOf(cluster, group)[0]?.max }),
-  );
 
 const windows: GroupCheck = function* (cluster, group) {
   if (!isWindows(group)) return;
@@ -121,21 +76,23 @@ const heldVersion: GroupCheck = function* (cluster, { kubernetesVersion }) {
   );
 };
 
-const labels: GroupCheck = function* (cluster, group, name) {
+function* labelProblems(cluster: ClusterSettings, group: NodeGroupSettings, name: string, key: string): Problems {
+  const isSpotLabel = key === SPOT_LABEL.key && group.labels[key] === SPOT_LABEL.value && group.spot;
+  yield* at([], !isSpotLabel && reservedLabelFault(key));
+
+  const value = group.labels[key];
   const { tier, ...ours } = nodeLabelKeys(cluster.labelDomain);
-  for (const [key, value] of Object.entries(group.labels)) {
-    const path = ["labels", key];
-    if (!(key === SPOT_LABEL.key && value === SPOT_LABEL.value && group.spot)) yield* at(path, reservedLabelFault(key));
-    yield* at(
-      path,
-      key === tier && value === "system" && "would draw the core services to this group. Use another tier",
-    );
-    if (!Object.values(ours).includes(key)) continue;
-    const size = chooseVmSize(group);
-    const differs = !("message" in size) && platformLabels(cluster.labelDomain, name, group, size)[key] !== value;
-    yield* at(path, differs && "is set by the platform, from the group's other settings. Remove it");
-  }
-};
+  yield* at([], key === tier && value === "system" && "would draw the core services to this group. Use another tier");
+  if (!Object.values(ours).includes(key)) return;
+  const size = chooseVmSize(group);
+  const differs = !("message" in size) && platformLabels(cluster.labelDomain, name, group, size)[key] !== value;
+  yield* at([], differs && "is set by the platform, from the group's other settings. Remove it");
+}
+
+const labels: GroupCheck = (cluster, group, name) =>
+  runChecks(
+    Object.keys(group.labels).map((key) => () => below(["labels", key], labelProblems(cluster, group, name, key))),
+  );
 
 const taints: GroupCheck = function* (_cluster, group) {
   const seen = new Set<string>();
@@ -152,7 +109,7 @@ const tags: GroupCheck = (cluster, group) => tagProblems(cluster, group.tags, cl
 
 export function groupProblems(cluster: ClusterSettings, name: string, group: NodeGroupSettings): Problems {
   return runChecks(
-    [capacity, machine, podRoom, windows, spot, placement, heldVersion, labels, taints, tags],
+    [capacity, machineProblems, podRoomProblems, windows, spot, placement, heldVersion, labels, taints, tags],
     cluster,
     group,
     name,
@@ -170,15 +127,8 @@ export function* groupNameProblems(name: string, taken: NodeGroups = {}): Proble
 }
 
 export function systemNodeProblems(cluster: ClusterSettings): Problems {
-  const bootstrap = () => {
-    const { vmSize } = cluster.bootstrapPool;
-    const pool = { mode: "System", vmSize, enableEncryptionAtHost: true };
-    const faults = [...azure.systemPoolFaults(pool), ...azure.hardwareFaults(pool)].map(({ message }) => message);
-    if (cluster.fips && findVmSize(vmSize)?.arch === "arm64") faults.push("FIPS on this pool needs an amd64 size");
-    return faults.flatMap((fault) => at(["bootstrapPool", "vmSize"], fault));
-  };
   return runChecks([
-    bootstrap,
+    () => bootstrapProblems(cluster),
     () => below(["systemNodes"], groupProblems(cluster, SYSTEM_GROUP, systemGroupOf(cluster))),
   ]);
 }

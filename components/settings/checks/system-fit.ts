@@ -25,6 +25,13 @@ function moreNodes(settings: PlatformSettings, group: NodeGroupSettings, size: V
   return homeless ? undefined : `raise maxCapacity to ${Math.ceil(nodes / zones) * zones}`;
 }
 
+export function systemDiskProblems(settings: PlatformSettings): Problems {
+  const size = chooseVmSize(systemGroupOf(settings));
+  if ("message" in size || size.premiumDisks || !settings.monitoring.enabled) return [];
+  const message = `${size.name} cannot attach the premium disks that monitoring uses. Choose a size with an s in its name`;
+  return [{ path: ["systemNodes", "vmSize"], message }];
+}
+
 /** The autoscaler adds nodes as the pods need them, so only the most nodes count. */
 export function* systemFitProblems(settings: PlatformSettings): Problems {
   const group = systemGroupOf(settings);

@@ -47,13 +47,25 @@ describe("WorkloadIdentity", () => {
       () => new WorkloadIdentity("shop", { ...shop, ...elsewhere, roles: [{ role: custom, scope: vault }] }),
     );
     assert.deepEqual(planned.one("UserAssignedIdentity").inputs, {
-      resourceName: "aks-shop-web",
+      resourceName: "aks-shop-shop",
       resourceGroupName: "rg-shop",
       location: "westeurope",
       tags: {},
     });
     assert.equal(planned.one("FederatedIdentityCredential").inputs.issuer, elsewhere.oidcIssuerUrl);
     assert.ok(String(planned.one("RoleAssignment").inputs.roleDefinitionId).endsWith(custom));
+  });
+
+  it("keeps its identity when a service account is added, under a name that Azure takes", async () => {
+    const nameWith = async (serviceAccounts: string[]) => {
+      const planned = await planProgram(
+        () => new WorkloadIdentity("my.shop", { ...shop, ...elsewhere, serviceAccounts }),
+      );
+      return String(planned.one("UserAssignedIdentity").inputs.resourceName);
+    };
+    const name = await nameWith(["web"]);
+    assert.match(name, /^aks-shop-my-shop\w{6}$/);
+    assert.equal(await nameWith(["web", "api"]), name);
   });
 
   const refused: [string, object, RegExp][] = [
@@ -66,6 +78,11 @@ describe("WorkloadIdentity", () => {
     [
       "the same role twice",
       { roles: [vault, vault.toUpperCase()].map((scope) => ({ role: "Reader", scope })) },
+      /roles\.1: repeats/,
+    ],
+    [
+      "one role by its name and its GUID",
+      { roles: ["Reader", ROLES.Reader].map((role) => ({ role, scope: vault })) },
       /roles\.1: repeats/,
     ],
     ["no service account", { serviceAccounts: [] }, /serviceAccounts: .*1 to 20/],

@@ -152,8 +152,31 @@ const CASES: Record<string, Case[]> = {
       /is required/,
     ],
     ["a burstable bootstrap pool", { bootstrapPool: { vmSize: "Standard_B2s" } }, "bootstrapPool.vmSize", /B series/],
+    [
+      "a label domain that AKS reserves",
+      { labelDomain: "k8s.io" },
+      "labelDomain",
+      /reserves/,
+      { labelDomain: "x-k8s.io" },
+    ],
+    [
+      "a tag that is the platform's in another case",
+      { tags: { "LNRS.io_k8s-platform": "true" } },
+      "tags.LNRS.io_k8s-platform",
+      /set by the platform/,
+      { tags: { "lnrs.io_k8s-platform": "true" } },
+    ],
   ],
   network: [
+    ["a subnet on loopback", { subnetCidrBlock: "127.0.0.0/16" }, "subnetCidrBlock", /no network can use/],
+    ["a multicast service range", { serviceCidrBlock: "224.0.0.0/16" }, "serviceCidrBlock", /no network can use/],
+    [
+      "kubenet behind a firewall, with no right to the route table",
+      { networkPlugin: "kubenet", outboundType: "userDefinedRouting", subnetId },
+      "routeTableName",
+      /is required/,
+      { networkPlugin: "kubenet", outboundType: "userDefinedRouting", subnetId, routeTableName: "to-firewall" },
+    ],
     ["no allow-list", { [allowList]: null }, allowList, /is required/],
     ["an empty allow-list", { [allowList]: [] }, allowList, /open to everyone/],
     ["a private range on the allow-list", { [allowList]: ["10.0.0.0/8"] }, `${allowList}.0`, /private range/],
@@ -260,6 +283,19 @@ const CASES: Record<string, Case[]> = {
   // With no user groups there are 17 nodes at peak: 12 system nodes with 3 of surge, and the bootstrap node with 1.
   capacity: [
     [
+      "more nodes than kubenet has routes",
+      w(
+        { singleGroup: true, maxCapacity: 383, maxSurge: 1 },
+        { networkPlugin: "kubenet", podnetCidrBlock: "100.64.0.0/15" },
+      ),
+      "networkPlugin",
+      /400 nodes.*reach 401/,
+      w(
+        { singleGroup: true, maxCapacity: 382, maxSurge: 1 },
+        { networkPlugin: "kubenet", podnetCidrBlock: "100.64.0.0/15" },
+      ),
+    ],
+    [
       "a pod range that only surge overfills",
       w({ singleGroup: true, maxCapacity: 15, maxSurge: 1 }, { podnetCidrBlock: "100.65.0.0/19" }),
       "podnetCidrBlock",
@@ -321,6 +357,54 @@ const CASES: Record<string, Case[]> = {
       { systemNodes: { minCapacity: 4, maxCapacity: 6 } },
       "systemNodes.minCapacity",
       /Use 3 or 6/,
+    ],
+    [
+      "an uneven minimum of system nodes, and not the maximum that follows from it",
+      { systemNodes: { minCapacity: 4 } },
+      "systemNodes.minCapacity",
+      /Use 3 or 6/,
+    ],
+    [
+      "system nodes that cannot attach monitoring's disks",
+      { systemNodes: { vmSize: "Standard_D4_v5" } },
+      "systemNodes.vmSize",
+      /premium disks/,
+      { systemNodes: { vmSize: "Standard_D4_v5" }, monitoring: false },
+    ],
+    [
+      "system nodes with no encryption at host",
+      { systemNodes: { vmSize: "Standard_D4_v4" }, monitoring: false },
+      "systemNodes.vmSize",
+      /always use\. Choose another size$/,
+    ],
+    ["a node of one vCPU", size("Standard_DS1_v2"), "nodeGroups.w.vmSize", /2 vCPU/, size("Standard_B2s")],
+    [
+      "Windows on a size with no generation 1",
+      w({ nodeOs: "windows2022", nodeTypeVersion: "v3" }, { windows: true }),
+      "nodeGroups.w.nodeTypeVersion",
+      /generation 2/,
+      w({ nodeOs: "windows2022", nodeTypeVersion: "v2" }, { windows: true }),
+    ],
+    [
+      "FIPS on a confidential VM",
+      size("Standard_DC4as_v5", {}, { fips: true }),
+      "nodeGroups.w.vmSize",
+      /confidential/,
+      size("Standard_DC4as_v5"),
+    ],
+    [
+      "a label that the kubelet refuses",
+      w({ labels: { "k8s.io/role": "x" } }),
+      "nodeGroups.w.labels.k8s.io/role",
+      /reserves/,
+      w({ labels: { "kueue.x-k8s.io/role": "x" } }),
+    ],
+    [
+      "too few memory maps",
+      w({ osConfig: { sysctl: { vmMaxMapCount: 65_529 } } }),
+      "nodeGroups.w.osConfig.sysctl.vmMaxMapCount",
+      /from 65530/,
+      w({ osConfig: { sysctl: { vmMaxMapCount: 1_048_576 } } }),
     ],
     ["no size", w({ nodeSize: null }), "nodeGroups.w.nodeSize", /is required/],
     [

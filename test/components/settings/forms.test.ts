@@ -3,7 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import fc from "fast-check";
 import { platformSchema } from "../../../components/settings/platform";
 import { allSettings } from "../../../components/settings/shape";
-import { assertRefused, azureId, mistakes, read } from "../../planning";
+import { assertRefused, azureId, mistakes, plan, read } from "../../planning";
 
 const group = (settings: object) => ({ nodeGroups: { w: { nodeSize: "large", maxCapacity: 3, ...settings } } });
 const subnetId = azureId("Microsoft.Network/virtualNetworks/vnet/subnets/aks");
@@ -45,6 +45,8 @@ describe("settings, as people type them", () => {
     ],
     ["a set in another order, with a repeat", { availabilityZones: ["3", 1, 2, 1] }, { availabilityZones: [1, 2, 3] }],
     ["empty blocks", { logging: null, tags: null, maintenance: { nodes: null }, nodeGroups: null }, {}],
+    ["UTC for an offset", { maintenance: { utcOffset: "UTC" } }, { maintenance: { utcOffset: "+00:00" } }],
+    ["an offset after UTC", { maintenance: { utcOffset: "UTC-5:00" } }, { maintenance: { utcOffset: "-05:00" } }],
     ["a switch for a block", { storage: { file: true } }, { storage: { file: { enabled: true } } }],
     ["a block for a switch", { features: { keda: { enabled: true } } }, { features: { keda: true } }],
     [
@@ -109,6 +111,47 @@ describe("settings, as people type them", () => {
 
   it("adds no false mistakes to a refused value", () => {
     assertRefused({ location: "westeurop", availabilityZones: [1] }, "location", /nearest is westeurope/);
+  });
+
+  it("reports a misspelt key once, and not also as what its absence would mean", () => {
+    assertRefused({ clusterName: undefined, cluster_name: "app-aks-1" }, "cluster_name", /clusterName/);
+    assertRefused({ nodeGroups: { w: { nodesize: "large", maxCapacity: 3 } } }, "nodeGroups.w.nodesize", /nodeSize/);
+    assertRefused(
+      { clusterEndpointAccessCidrs: null, privateCluster: { enable: true } },
+      "privateCluster.enable",
+      /enabled/,
+    );
+  });
+
+  it("lets no refused setting hide a mistake in its neighbour", () => {
+    const paths = mistakes({
+      tags: { a: [], "b/c": "x" },
+      systemNodes: { nodeSoakMinutes: 99, minCapacity: 4 },
+      ...group({ maxPods: 5, nodeTypeVersion: "v2", osDiskType: "Ephemeral", labels: { a: "b c", agentpool: "x" } }),
+    }).map((line) => line.split(": ")[0]);
+    assert.deepEqual(paths.sort(), [
+      "nodeGroups.w.labels.a",
+      "nodeGroups.w.labels.agentpool",
+      "nodeGroups.w.maxPods",
+      "nodeGroups.w.osDiskType",
+      "systemNodes.minCapacity",
+      "systemNodes.nodeSoakMinutes",
+      "tags.a",
+      "tags.b/c",
+    ]);
+  });
+
+  it("names a block's settings when it is given as text", () => {
+    assertRefused(group({ taints: ["a=b:NoSchedule"] }), "nodeGroups.w.taints.0", /key, value, effect/);
+  });
+
+  it("makes the same resources of a price that is no price, and of one registry spelt twice", async () => {
+    const registry = azureId("Microsoft.ContainerRegistry/registries/shop");
+    const urns = async (settings: object) => (await plan(settings)).resources.map(({ urn }) => urn);
+    assert.deepEqual(
+      await urns({ ...group({ spotMaxPrice: -1 }), containerRegistryIds: [registry, registry.toUpperCase()] }),
+      await urns({ ...group({}), containerRegistryIds: [registry] }),
+    );
   });
 
   it("never crashes, whatever stands at any setting", () => {
