@@ -1,7 +1,7 @@
 // Istio, Knative and Kyma. Each starts by creating its namespaces, which fails where another installation has them.
 import type * as pulumi from "@pulumi/pulumi";
 import { WILDCARD } from "../services/certificates/wildcard";
-import type { ServiceContext } from "../services/context";
+import type { Needs, ServiceContext } from "../services/context";
 import { knativeNetworkOf, meshNameOf } from "./choices";
 import type { AddonContext } from "./entrance";
 import { adoptManagedIstio, createHelmIstio } from "./istio";
@@ -30,7 +30,7 @@ export interface AddonOutputs {
 }
 
 interface AddonNeeds extends Pick<AddonContext, "certManager" | "subnetRoles"> {
-  gatewayCrds: pulumi.Resource | undefined;
+  gatewayCrds: Needs[number];
 }
 
 export function createAddons(services: ServiceContext, { gatewayCrds, ...needs }: AddonNeeds) {
@@ -51,7 +51,7 @@ export function createAddons(services: ServiceContext, { gatewayCrds, ...needs }
   return { outputs: { addons }, wildcards, istioCrds: mesh?.ready[0] };
 }
 
-function createMesh(context: AddonContext, name: "istio" | "kyma", gatewayCrds: pulumi.Resource | undefined) {
+function createMesh(context: AddonContext, name: "istio" | "kyma", gatewayCrds: Needs[number]) {
   const { addons } = context.settings;
   const createIstio = () =>
     isManaged(addons.istio) ? adoptManagedIstio(context) : createHelmIstio(context, gatewayCrds);

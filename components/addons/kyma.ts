@@ -2,11 +2,11 @@ import type * as pulumi from "@pulumi/pulumi";
 import type { KymaModuleName } from "../../catalog/charts";
 import { RBAC_GROUP, type Rule } from "../services/access/roles";
 import type { Needs } from "../services/context";
+import { applyManifest, OPERATOR_KINDS } from "../services/manifest";
 import { createNamespace, createObject, type Namespace } from "../services/objects";
 import { mergeValues, type Values } from "../services/values";
 import { kymaGroupsOf, kymaManifestOf } from "./choices";
 import type { AddonContext } from "./entrance";
-import { applyOperator } from "./manifest";
 import { createMeshBalancer, INJECT, ISTIO_NAMESPACE, type Mesh } from "./mesh";
 
 const UNTIL_STATE_READY = { "pulumi.com/waitFor": "jsonpath={.status.state}=Ready" };
@@ -57,7 +57,7 @@ function createModule(
 ): pulumi.Resource {
   const { labelDomain, images } = context.settings;
   const source = kymaManifestOf(context.settings, name);
-  const operator = applyOperator(context, `${context.name}-${name}`, source, needs);
+  const operator = applyManifest(context, { name: `${context.name}-${name}`, source, kinds: OPERATOR_KINDS }, needs);
   // What the operator is made from is written here, so that `plan` and `diff` see it without reading the manifest.
   const annotations = {
     ...UNTIL_STATE_READY,

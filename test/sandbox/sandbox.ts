@@ -177,7 +177,7 @@ export class Sandbox {
     const session = { caller: options.caller ?? DEFAULT_CALLER, kubeconfig: kubeconfig(this.endpoint, {}) };
     const standIns = {
       "azure-native": new AzureStandIn(this.azure, journal, session),
-      kubernetes: new KubernetesStandIn(this.kubernetes, journal, this.project.folder),
+      kubernetes: new KubernetesStandIn(this.kubernetes, journal),
       random: randomStandIn,
     };
     const plugins = new Map([["nodejs", await serveLanguageHost(String(env.SANDBOX_ENGINE_FILE), env)]]);

@@ -3,11 +3,19 @@ import * as pulumi from "@pulumi/pulumi";
 import { grant } from "../../identity/grant";
 import type { PlatformSettings } from "../../settings/platform";
 import type { EntranceSettings } from "../../settings/services/ingress";
+import { UserError } from "../../user-error";
 import type { Needs, ServiceContext } from "../context";
 import { createObject, type Namespace } from "../objects";
 import { entrancesOf, sourceRangesOf } from "./classes";
 
 const INTERNAL = "service.beta.kubernetes.io/azure-load-balancer-internal";
+const FIXED_ADDRESS = "service.beta.kubernetes.io/azure-load-balancer-ipv4";
+
+/** Pulumi takes an update as done while the old address is still in the status, and would make hosts from that one. */
+const REPLACED_TO_MOVE = {
+  replaceOnChanges: [INTERNAL, `${INTERNAL}-subnet`].map((key) => `metadata.annotations["${key}"]`),
+  deleteBeforeReplace: true,
+};
 
 export type SubnetRoles = Map<string, RoleAssignment>;
 
@@ -36,6 +44,8 @@ export interface BalancerSpec {
   selector: Record<string, string>;
   labels?: Record<string, string>;
   httpPortName?: string;
+  /** For a Service that an operator would make again, in its own way, the moment that it is gone. */
+  neverReplaced?: boolean;
   /** The pods' ports. */
   ports: { http: number; https: number };
   subnetRoles: SubnetRoles;
@@ -70,8 +80,9 @@ export function createBalancer(context: ServiceContext, spec: BalancerSpec) {
       },
     },
     [...spec.needs, spec.subnetRoles.get(own.lbSubnetName?.toLowerCase() ?? "")],
+    spec.neverReplaced ? {} : REPLACED_TO_MOVE,
   );
-  const address = service.status.apply(addressIn);
+  const address = service.status.apply((status) => own.lbAnnotations[FIXED_ADDRESS] ?? addressIn(status));
   return { service, address, domain: domainOf(own, address) };
 }
 
@@ -89,5 +100,5 @@ export function addressIn(status: unknown): string {
   const address = loadBalancer?.ingress?.[0]?.ip;
   if (address) return address;
   if (pulumi.runtime.isDryRun()) return pulumi.unknown as unknown as string;
-  throw new pulumi.RunError("A load balancer has no address. `kubectl describe` on its Service gives Azure's reason.");
+  throw new UserError("A load balancer has no address. `kubectl describe` on its Service gives Azure's reason.");
 }

@@ -1,28 +1,28 @@
-import { ConfigFile } from "@pulumi/kubernetes/yaml/v2/configFile";
-import * as pulumi from "@pulumi/pulumi";
 import { GATEWAY_API } from "../../../catalog/charts";
+import type { PlatformSettings } from "../../settings/platform";
 import { WILDCARD } from "../certificates/wildcard";
-import { inCluster, type ServiceContext } from "../context";
+import type { Needs, ServiceContext } from "../context";
 import type { IngressClass } from "../hosts";
+import { applyManifest } from "../manifest";
 import { createObject } from "../objects";
 import { TRAEFIK_PORTS } from "./traefik-values";
 
-const retain: pulumi.ResourceTransform = ({ props, opts }) => ({ props, opts: { ...opts, retainOnDelete: true } });
-
-/** The CRDs, unless they have another owner. They stay when the setting is turned off, and so do teams' routes. */
-export function createGatewayCrds(context: ServiceContext): pulumi.Resource | undefined {
-  const { enabled, installCrds = true, manifest } = context.settings.gatewayApi;
+/** Where the CRDs come from. Undefined when they are not wanted, or have another owner. */
+function crdSourceOf({ gatewayApi: { enabled, installCrds = true, manifest } }: PlatformSettings): string | undefined {
   if (!enabled || !installCrds) return undefined;
-  const file =
-    manifest ?? `${GATEWAY_API.repository}/releases/download/${GATEWAY_API.version}/${GATEWAY_API.assets.crds}`;
+  return manifest ?? `${GATEWAY_API.repository}/releases/download/${GATEWAY_API.version}/${GATEWAY_API.assets.crds}`;
+}
+
+/** The CRDs stay when the setting is turned off, and so do teams' routes. */
+export function createGatewayCrds(context: ServiceContext): Needs[number] {
+  const source = crdSourceOf(context.settings);
+  if (!source) return undefined;
   context.created.manifestRules.push({
     apiGroups: ["apiextensions.k8s.io", "admissionregistration.k8s.io"],
     resources: ["customresourcedefinitions", "validatingadmissionpolicies", "validatingadmissionpolicybindings"],
     verbs: ["get"],
   });
-  // A transform, as older engines do not pass `retainOnDelete` on to children. Under mocks no engine could call it.
-  const transforms = pulumi.runtime.getEngine() ? [retain] : undefined;
-  return new ConfigFile(`${context.name}-gateway-api`, { file }, { ...inCluster(context, []), transforms });
+  return applyManifest(context, { name: `${context.name}-gateway-api`, source });
 }
 
 /** A Gateway that any namespace's routes may attach to. HTTP needs no listener: Traefik redirects it. */
@@ -34,7 +34,10 @@ export function createGateway(context: ServiceContext, { name, release }: Ingres
     tls: { mode: "Terminate", certificateRefs: [{ name: WILDCARD }] },
     allowedRoutes: { namespaces: { from: "All" } },
   };
-  const metadata = { name, namespace: release.ref.namespace };
+  // Written here so that `diff` sees it change without reading the manifest. A URL's query may hold a token.
+  const source = crdSourceOf(context.settings)?.split("?")[0];
+  const annotations = source ? { [`${context.settings.labelDomain}/manifest`]: source } : undefined;
+  const metadata = { name, namespace: release.ref.namespace, annotations };
   const spec = { gatewayClassName: name, listeners: [listener] };
   createObject(context, { apiVersion: "gateway.networking.k8s.io/v1", kind: "Gateway", metadata, spec }, [release]);
 }

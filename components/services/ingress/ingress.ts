@@ -3,7 +3,7 @@ import type { ControllerSettings } from "../../settings/services/ingress";
 import type { CertManager } from "../certificates/cert-manager";
 import { wildcardIssuerOf } from "../certificates/choices";
 import { createWildcard, type Wildcard, WILDCARD } from "../certificates/wildcard";
-import type { ServiceContext } from "../context";
+import type { Needs, ServiceContext } from "../context";
 import { zoneTypeAnnotation } from "../dns/external-dns";
 import { type IngressClass, SKIP_AWAIT } from "../hosts";
 import { closeNamespace } from "../network-policy";
@@ -22,7 +22,7 @@ export interface Controller extends IngressClass {
 export interface IngressNeeds {
   certManager: CertManager;
   subnetRoles: SubnetRoles;
-  gatewayCrds: pulumi.Resource | undefined;
+  gatewayCrds: Needs[number];
 }
 
 /** Every ingress class, `core-internal` first. */

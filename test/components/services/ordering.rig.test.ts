@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { X509Certificate } from "node:crypto";
+import path from "node:path";
+import { scratchFile } from "../../command";
 import { describeWithData } from "../../conformance";
 import { MINIMAL } from "../../planning";
+import { readManifests } from "../../sandbox/kube-client";
 import { at } from "../../sandbox/providers/properties";
 import { LIBRARY, Sandbox } from "../../sandbox/sandbox";
 
@@ -25,7 +28,7 @@ new Platform("platform", settings, { transformations: [cut] });
 describe("the order of the core services", function () {
   this.timeout(300_000);
 
-  it("gives a stack with no domain its addresses and its CA in one run", async () => {
+  it("gives a stack with no domain its addresses and its CA in one run, and a new balancer to go public", async () => {
     const sandbox = await Sandbox.create({ settings: NO_MONITORING });
     await sandbox.up();
     const outputs = await sandbox.outputs();
@@ -33,6 +36,12 @@ describe("the order of the core services", function () {
     assert.match(domain, /^127(\.\d+){3}\.sslip\.io$/);
     assert.ok(new X509Certificate(String(outputs.privateCaCertificate)).checkHost(`app.${domain}`));
     assert.doesNotMatch((await sandbox.exportState()).text, /tls\.key|PRIVATE KEY/);
+
+    // An update in place would be done at once, with the old address still in the Service's status.
+    sandbox.setSettings({ ...NO_MONITORING, coreServicesConfig: { ingressInternalCore: { public: true } } });
+    const { operations } = await sandbox.up();
+    const ofBalancer = operations.filter(({ type }) => type.endsWith(":Service")).map(({ action }) => action);
+    assert.deepEqual(ofBalancer, ["delete", "create"]);
   });
 
   it("fails in the sandbox when an issuer does not wait for cert-manager", async () => {
@@ -43,11 +52,12 @@ describe("the order of the core services", function () {
   });
 
   describeWithData("turning services off", (dataDir) => {
-    it("deletes no CRD", async () => {
-      const sandbox = await Sandbox.create({
-        settings: { ...SMALL, gatewayApi: { enabled: true } },
-        charts: { dataDir },
-      });
+    it("previews them, deletes no CRD, and takes the CRDs up again", async () => {
+      const objects = readManifests(path.join(dataDir, "charts/gateway-api/crds"));
+      const manifest = scratchFile("standard-install.yaml", objects.map((it) => JSON.stringify(it)).join("\n---\n"));
+      const settings = { ...SMALL, gatewayApi: { enabled: true, manifest } };
+      const sandbox = await Sandbox.create({ settings, charts: { dataDir } });
+      await sandbox.preview();
       await sandbox.up();
       const crds = () =>
         sandbox.kubernetes
@@ -64,6 +74,10 @@ describe("the order of the core services", function () {
       await sandbox.up();
       assert.deepEqual(sandbox.kubernetes.list("Gateway"), []);
       assert.deepEqual(crds(), installed);
+
+      sandbox.setSettings({ ...settings, ...NO_MONITORING });
+      await sandbox.up();
+      assert.equal(sandbox.kubernetes.list("Gateway").length, 1);
     });
   });
 });

@@ -23,13 +23,6 @@ new k8s.apiextensions.CustomResource(
   { dependsOn: without === "release" ? [namespace] : [certManager] },
 );
 new k8s.core.v1.ConfigMapPatch("patch", { metadata: { name: "shared", namespace: "kube-system" }, data: { ours: "1" } });
-const file = "https://localhost/kubernetes-sigs/gateway-api/releases/download/v1.6.1/standard-install.yaml";
-const gatewayApi = new k8s.yaml.v2.ConfigFile("gateway-api", { file });
-new k8s.apiextensions.CustomResource(
-  "class",
-  { apiVersion: "gateway.networking.k8s.io/v1", kind: "GatewayClass", spec: { controllerName: "example.com/a" } },
-  { dependsOn: [gatewayApi] },
-);
 const balancer = k8s.core.v1.Service.get("balancer", pulumi.interpolate\`core/\${traefik.status.name}\`);
 exports.address = balancer.status.loadBalancer.ingress[0].ip;
 `;
@@ -84,7 +77,6 @@ describe("the Kubernetes stand-in", function () {
     it("validates custom resources strictly", () =>
       deployAndDestroy({ dataDir }, async (sandbox) => {
         assert.ok(await apiServer.get("cert-manager.io/v1", "ClusterIssuer", "own"));
-        assert.equal((await apiServer.list("gateway.networking.k8s.io/v1", "GatewayClass")).length, 1);
         sandbox.setSettings({ typo: true });
         assert.match((await sandbox.up({ mayFail: true })).errors.join(), /typo.*not declared in schema/);
       }));

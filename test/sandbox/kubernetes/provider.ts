@@ -1,6 +1,5 @@
 // The stand-in for the Kubernetes provider, for one run of the engine.
 import { createHash, randomBytes } from "node:crypto";
-import type { ConstructRequest, ConstructResponse } from "@pulumi/pulumi/proto/provider_pb";
 import { parse } from "yaml";
 import { parseManifests, type KubeObject } from "../kube-client";
 import type { Journal } from "../providers/journal";
@@ -9,7 +8,6 @@ import type { Change, Properties } from "../providers/properties";
 import type { StandIn, Stored, Subject } from "../providers/stand-in";
 import { chartFolder } from "./charts";
 import type { KubernetesCluster } from "./cluster";
-import { constructConfigFile } from "./config-file";
 import { awaited } from "./operators";
 
 const RELEASE = "kubernetes:helm.sh/v3:Release";
@@ -36,7 +34,6 @@ export class KubernetesStandIn implements StandIn {
   constructor(
     private readonly cluster: KubernetesCluster,
     private readonly journal: Journal,
-    private readonly projectFolder: string,
   ) {}
 
   check(subject: Subject, inputs: Properties, oldInputs: Properties): Properties {
@@ -111,10 +108,6 @@ export class KubernetesStandIn implements StandIn {
     if (subject.type === RELEASE) return this.cluster.release(old.id) && old;
     const live = await this.cluster.get(addressOf(subject, old.id));
     return live && { ...old, outputs: outputsOf(live) };
-  }
-
-  construct(request: ConstructRequest): Promise<ConstructResponse> {
-    return constructConfigFile(request, this.cluster.sources, this.projectFolder);
   }
 
   invoke(token: string, args: Properties): Properties {

@@ -41,7 +41,6 @@ export function serveProvider(packageName: string, standIn: StandIn, journal: Jo
       if (!standIn.invoke) throw new Error(`The sandbox has no function ${request.getTok()}`);
       return new rpc.InvokeResponse().setReturn(toStruct(standIn.invoke(request.getTok(), plain(request.getArgs()))));
     },
-    ...(standIn.construct && { construct: standIn.construct.bind(standIn) }),
     ...inspections(standIn, subjectOf),
     ...operations(standIn, subjectOf, journal),
   };

@@ -1,4 +1,3 @@
-import type { ConstructRequest, ConstructResponse } from "@pulumi/pulumi/proto/provider_pb";
 import type { Change, Properties } from "./properties";
 
 /** The resource that a request is about. */
@@ -32,6 +31,5 @@ export interface StandIn {
   delete(subject: Subject, old: Stored): Promise<void>;
   /** Serves refresh and `get`. Nothing means that the resource is gone. */
   read(subject: Subject, old: Stored): Promise<Stored | undefined>;
-  construct?(request: ConstructRequest): Promise<ConstructResponse>;
   invoke?(token: string, args: Properties): Properties;
 }

@@ -1,15 +1,17 @@
-// Applies an operator's release manifest. Pulumi's `ConfigFile` would not do: it cannot leave an object out, and a
+// Applies a project's release manifest. Pulumi's `ConfigFile` would not do: it cannot leave an object out, and a
 // preview either fails on it or shows its objects as deleted whenever the cluster is updated.
 import { readFile } from "node:fs/promises";
 import * as pulumi from "@pulumi/pulumi";
 import { parseAllDocuments } from "yaml";
-import type { Needs, ServiceContext } from "../services/context";
-import { createObject, type Manifest } from "../services/objects";
-import { imageOf } from "../services/values";
 import { isRecord } from "../settings/fields";
 import type { PlatformSettings } from "../settings/platform";
+import { UserError } from "../user-error";
+import type { Needs, ServiceContext } from "./context";
+import { createObject, type Manifest } from "./objects";
+import { imageOf } from "./values";
 
 const CRD = "CustomResourceDefinition";
+export const OPERATOR_KINDS = [CRD, "Deployment"];
 const DOWNLOAD_TIMEOUT_MS = 120_000;
 const IMAGE = /^[a-z\d-]+(\.[a-z\d-]+)+(\/[\w.-]+)+(:[\w.-]+|@sha256:\w+)+$/;
 
@@ -30,16 +32,16 @@ function parseObjects(text: string): Manifest[] {
   return objects as Manifest[];
 }
 
-/** Refuses a manifest with no operator in it, which would have Pulumi delete the one that runs. */
-export async function readOperatorManifest(source: string): Promise<Manifest[]> {
+/** @param kinds What it must hold. Taking the wrong file would have Pulumi delete what the right one installed. */
+export async function readManifest(source: string, kinds: string[]): Promise<Manifest[]> {
   try {
     const objects = parseObjects(await (/^https?:\/\//.test(source) ? download(source) : readFile(source, "utf8")));
-    const missing = [CRD, "Deployment"].find((kind) => !objects.some((object) => object.kind === kind));
+    const missing = kinds.find((kind) => !objects.some((object) => object.kind === kind));
     if (missing) throw new Error(`it holds no ${missing}`);
     return objects;
   } catch (error) {
     const { message, cause } = error as Error & { cause?: Error };
-    throw new pulumi.RunError(`Cannot use the manifest ${source}: ${cause?.message ?? message}.`);
+    throw new UserError(`Cannot use the manifest ${source}: ${cause?.message ?? message}.`);
   }
 }
 
@@ -64,13 +66,26 @@ function applyObject(context: ServiceContext, object: Manifest, needs: Needs) {
   return createObject(context, crd, needs, { patch: true, retainOnDelete: true });
 }
 
+export interface ManifestSpec {
+  /** The logical name of the objects' parent. */
+  name: string;
+  /** A URL or a file. */
+  source: string;
+  /** The kinds that it must hold. Left out: CRDs. */
+  kinds?: string[];
+}
+
 /**
  * Gives the manifest's objects as one resource to wait for. It is read only once the cluster exists, so `plan` and a
  * first preview need no network, and list none of them. Its namespaces are left out: they are the caller's to create.
  */
-export function applyOperator(context: ServiceContext, name: string, source: string, needs: Needs) {
+export function applyManifest(
+  context: ServiceContext,
+  { name, source, kinds = [CRD] }: ManifestSpec,
+  needs: Needs = [],
+) {
   return context.cluster.managedCluster.id.apply(async (): Promise<pulumi.Resource> => {
-    const objects = (await readOperatorManifest(source)).filter(({ kind }) => kind !== "Namespace");
+    const objects = (await readManifest(source, kinds)).filter(({ kind }) => kind !== "Namespace");
     const parent = new pulumi.ComponentResource("aks-platform:index:Manifest", name, {}, { parent: context.parent });
     const apply = (stage: Manifest[], after: Needs) =>
       stage.map((it) => applyObject({ ...context, parent }, it, after));

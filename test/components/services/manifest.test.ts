@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { readOperatorManifest } from "../../../components/addons/manifest";
+import { OPERATOR_KINDS, readManifest } from "../../../components/services/manifest";
 import { scratchFile } from "../../command";
 
 const objectOf = (kind: string) => `apiVersion: v1\nkind: ${kind}\nmetadata:\n  name: a\n`;
 const OPERATOR = `---\n# A comment\n---\n${objectOf("CustomResourceDefinition")}---\n${objectOf("Deployment")}---\n`;
-const kindsIn = async (source: string) => (await readOperatorManifest(source)).map(({ kind }) => kind).join();
+const kindsIn = async (source: string) => (await readManifest(source, OPERATOR_KINDS)).map(({ kind }) => kind).join();
 
 describe("an operator's manifest", () => {
   it("is read from a file, however it was saved", async () => {
