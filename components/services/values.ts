@@ -36,6 +36,11 @@ export function imageOf({ images }: PlatformSettings, upstream: string) {
   return { registry, repository, name: `${registry}/${repository}` };
 }
 
+/** For a container that only runs a script. */
+export function shellImage(settings: PlatformSettings) {
+  return { repository: imageOf(settings, "docker.io/library/busybox").name, tag: "1.37.0" };
+}
+
 /** `logging.workloads.coreServiceLogLevel` in lower case, which is how most programs spell it. */
 export function logLevelOf({ logging }: PlatformSettings) {
   const level = logging.workloads.coreServiceLogLevel;

@@ -1,5 +1,5 @@
 // What the two aggregators' charts have in common.
-import type * as pulumi from "@pulumi/pulumi";
+import * as pulumi from "@pulumi/pulumi";
 import { RandomId } from "@pulumi/random";
 import type { WorkloadIdentity } from "../../identity/workload-identity";
 import type { RoleArgs } from "../../settings/args.gen";
@@ -55,7 +55,7 @@ export function createAggregator(context: ServiceContext, namespace: Namespace, 
         ...(stored && { "checksum/secret-env": stored.revision }),
       },
       env: [
-        ...Object.entries(spec.env).map(([key, value]) => ({ name: key, value })),
+        ...Object.entries(spec.env).map(([key, value]) => ({ name: key, value: unexpanded(value) })),
         ...secretNames.map((key) => ({
           name: key,
           valueFrom: { secretKeyRef: { name: stored?.secret.ref.name, key } },
@@ -69,6 +69,11 @@ export function createAggregator(context: ServiceContext, namespace: Namespace, 
     },
   });
   return identity;
+}
+
+/** In a variable's value, Kubernetes reads `$(NAME)` as another variable, and `$$` as one sign. */
+function unexpanded(value: pulumi.Input<string>): pulumi.Output<string> {
+  return pulumi.output(value).apply((text) => text.replace(/\$(?=[$(])/g, () => "$$"));
 }
 
 /** Pods read a Secret only when they start. The revision changes with its contents and, unlike a hash, hides them. */

@@ -1,6 +1,7 @@
 // Where node and pod logs go. Loki takes whatever the settings send nowhere else, so that no default discards logs.
 import type { PlatformSettings } from "../../settings/platform";
 import { readSections, valuesOf } from "./classic-format";
+import { matchesIn } from "./fluentd-syntax";
 
 export const LOG_SOURCES = ["nodes", "workloads"] as const;
 export type LogSource = (typeof LOG_SOURCES)[number];
@@ -57,7 +58,10 @@ function routeTakesAll(match: string, source: LogSource): boolean {
 /** Whether one of the user's own outputs takes all of a source. One that takes a part leaves the rest to us. */
 function ownOutputTakes({ logging, coreServicesConfig }: PlatformSettings, source: LogSource): boolean {
   if (logging.aggregator === "fluentd") {
-    return coreServicesConfig.fluentd.routeConfig.some(({ match }) => routeTakesAll(match, source));
+    return coreServicesConfig.fluentd.routeConfig.some(
+      // What a route takes and none of its blocks does, Fluentd drops.
+      ({ match, config }) => routeTakesAll(match, source) && routeTakesAll(matchesIn(config).join(" "), source),
+    );
   }
   return readSections(coreServicesConfig.fluentBitAggregator.rawOutputs, "OUTPUT")
     .sections.flatMap((output) => valuesOf(output, "match"))

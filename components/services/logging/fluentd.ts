@@ -3,12 +3,18 @@ import { parseResourceId } from "../../../catalog/resource-ids";
 import type { WorkloadIdentity } from "../../identity/workload-identity";
 import type { ServiceContext } from "../context";
 import type { Namespace } from "../objects";
-import { imageOf, logLevelOf, untemplated } from "../values";
+import { imageOf, logLevelOf, shellImage, untemplated } from "../values";
 import { createAggregator } from "./aggregator";
 import { accountIdOf, sourcesFor } from "./destinations";
 import { accountVariable, fluentdFilters, fluentdRoutes } from "./fluentd-config";
 
 const IMAGE = "ghcr.io/fluent/fluentd-aggregator-docker-image";
+
+/**
+ * The chart's init container has a script as its argument and no command, which suits only Chainguard's `bash:latest`.
+ * There is no value for a command, but the pull policy is written out as it is, so the command goes on its next line.
+ */
+const PULL_POLICY_AND_COMMAND = `IfNotPresent\n${" ".repeat(10)}command: [sh, -c]`;
 
 export function createFluentd(context: ServiceContext, namespace: Namespace): WorkloadIdentity {
   const { settings } = context;
@@ -31,7 +37,7 @@ export function createFluentd(context: ServiceContext, namespace: Namespace): Wo
     userValues: values,
     values: {
       image: { repository: imageRepository ?? imageOf(settings, IMAGE).name, tag: imageTag },
-      bashImage: { repository: imageOf(settings, "cgr.dev/chainguard/bash").name },
+      bashImage: { ...shellImage(settings), pullPolicy: PULL_POLICY_AND_COMMAND },
       // The chart's own minute of waiting would hold up every rollout.
       readinessProbe: { initialDelaySeconds: 5, periodSeconds: 10 },
       config: {

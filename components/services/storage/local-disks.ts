@@ -9,10 +9,8 @@ import { createNamespace, createObject, type Namespace } from "../objects";
 import { ON_EVERY_NODE } from "../placement";
 import { createRelease } from "../release";
 import { resourcesOf, size } from "../sizing";
-import { imageOf } from "../values";
+import { imageOf, shellImage } from "../values";
 import { LINK_NVME_DISKS, NVME_LINKS, SCRATCH_ON_NVME, SCRATCH_ON_TEMP_DISK } from "./scripts";
-
-const BUSYBOX_VERSION = "1.37.0";
 
 export function createLocalDisks(context: ServiceContext): void {
   const { nvmePv, hostPath } = context.settings.storage;
@@ -72,7 +70,8 @@ function createScratch(
   script: string,
   matchExpressions: object[],
 ): void {
-  const image = `${imageOf(context.settings, "docker.io/library/busybox").name}:${BUSYBOX_VERSION}`;
+  const { repository, tag } = shellImage(context.settings);
+  const image = `${repository}:${tag}`;
   const labels = { "app.kubernetes.io/name": name };
   const prepare = {
     ...{ name: "prepare", image, resources: resourcesOf(size(10, 128)), securityContext: { privileged: true } },

@@ -6,9 +6,11 @@ import {
   LOG_SOURCES,
   type LogSource,
   lokiUrl,
+  TAGS,
 } from "../../services/logging/destinations";
 import { SCRIPTS_FOLDER } from "../../services/logging/fluent-bit-config";
 import { accountVariable } from "../../services/logging/fluentd-config";
+import { matchesIn } from "../../services/logging/fluentd-syntax";
 import { groupsOf } from "../../services/logging/patterns";
 import { isRecord } from "../fields";
 import type { PlatformSettings } from "../platform";
@@ -72,6 +74,24 @@ function* routes({ coreServicesConfig: { fluentd } }: PlatformSettings): Problem
       taken.some((wide) => wide === pattern || (wide.endsWith("**") && pattern.startsWith(wide.slice(0, -2)))),
     );
     yield* at([...path, "match"], hidden && "gets no logs: an earlier route takes them. Give that one `copy: true`");
+  }
+}
+
+/** The shortest tags are `kube.<namespace>.<pod>.<container>` and `host.<unit>.service`. */
+function isTooShort(pattern: string): boolean {
+  return !pattern.includes("**") && pattern.split(".").length < (pattern.startsWith(`${TAGS.workloads}.`) ? 4 : 3);
+}
+
+function* shortPatterns({ coreServicesConfig: { fluentd } }: PlatformSettings): Problems {
+  // Such a block can give records any tag.
+  if (matchesIn(fluentd.filters).length > 0) return;
+  for (const [index, { match, config }] of fluentd.routeConfig.entries()) {
+    // A later block may take what the first has tagged anew.
+    for (const [key, patterns] of Object.entries({ match, config: matchesIn(config)[0] ?? "**" })) {
+      const short = alternativesOf(patterns).find(isTooShort);
+      const message = short && `${short} matches no logs. In Fluentd, * is one part of a tag, and ** is any number`;
+      yield* at([...FLUENTD, "routeConfig", index, key], message);
+    }
   }
 }
 
@@ -154,6 +174,7 @@ const CHECKS: Check[] = [
   idleLoki,
   image,
   routes,
+  shortPatterns,
   ({ coreServicesConfig: { fluentd } }) =>
     below(FLUENTD, variables(OWN_VARIABLES.fluentd, "additionalEnv", fluentd.additionalEnv, fluentd.secretEnv)),
   ({ coreServicesConfig: { fluentBitAggregator: own } }) =>

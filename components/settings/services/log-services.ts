@@ -1,6 +1,6 @@
 // The settings of the services that make up the log pipeline.
 import { readSections } from "../../services/logging/classic-format";
-import { directiveFault, labelFault } from "../../services/logging/fluentd-syntax";
+import { directiveFault, labelFault, tidyPatterns } from "../../services/logging/fluentd-syntax";
 import { LOG_SIZES } from "../../services/logging/sizes";
 import { block, flag, input, integer, list, map, secret, section, text, type TextRule } from "../fields";
 import { helmValues, resourceOverrides } from "./common";
@@ -25,11 +25,7 @@ const secretEnvironment = () =>
 
 const route = block("FluentdRoute", {
   match: text({
-    normalise: (match) =>
-      match
-        .trim()
-        .replace(/\s*,\s*/g, ",")
-        .replace(/\s+/g, " "),
+    normalise: tidyPatterns,
     pattern: /^[\w.*{}, -]+$/,
     expected: "tag patterns, such as ** or kube.payments.**",
   }).describe("The tags to take, such as `kube.**` for pods, `kube.<namespace>.**` or `host.**` for nodes."),

@@ -13,8 +13,7 @@ import { containersOf, type Pod, podsOf, rendered } from "./rendered";
 import { SCENARIOS } from "./scenarios";
 
 const CLIENT_ID = "azure.workload.identity/client-id";
-/** Chainguard publishes the shell of Fluentd's init container under no other tag. */
-const PINNED = /(:v?\d[^/]*|@sha256:\w+|chainguard\/bash:latest)$/;
+const PINNED = /(:v?\d[^/]*|@sha256:\w+)$/;
 const nameOf = ({ kind, metadata }: KubeObject) => `${kind} ${metadata.namespace ?? ""}/${metadata.name}`;
 
 function placementFault({ owner, spec }: Pod): string | false {
@@ -140,6 +139,13 @@ describeWithCharts("every release, rendered by Helm", function (chartsDir) {
       const release = { name: "text", namespace: "default", chart: "traefik", values, skipCrds: true };
       const [pod] = podsOf((await render(release, chartsDir, [])).objects);
       assert.equal(pod?.metadata.annotations?.note, hostile.note);
+    });
+
+    it("gives the script of Fluentd's init container a shell to run in", async () => {
+      const fluentd = podsOf(await rendered({}, chartsDir)).find(({ owner }) => owner.metadata.name === "fluentd");
+      const init = fluentd?.spec.initContainers?.[0];
+      assert.deepEqual([at(init, "imagePullPolicy"), at(init, "command")], ["IfNotPresent", ["sh", "-c"]]);
+      assert.match(init?.args?.[0] ?? "", /^mkdir /);
     });
 
     it("serves another namespace's HTTPRoute through a class's Gateway, in real Traefik", async () => {

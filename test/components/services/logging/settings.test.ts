@@ -5,6 +5,7 @@ import { assertRefused, mistakes, read } from "../../../planning";
 import { ACCOUNT, OUTPUT, route, withFluentBit, withFluentd } from "./fixtures";
 
 const BLOBS = { storageAccount: { enabled: true, id: ACCOUNT } };
+const taking = (patterns: string) => route("**", { config: OUTPUT.replace("**", patterns) });
 const output = (match: string) => ({ rawOutputs: `[OUTPUT]\n  Name http\n  Match ${match}` });
 
 describe("where logs go", () => {
@@ -18,7 +19,9 @@ describe("where logs go", () => {
     ["a route for both tags", withFluentd({ routeConfig: [route("{kube.**, host.**}")] }), "", ""],
     ["a route for pods", withFluentd({ routeConfig: [route("kube.**")] }), "loki", ""],
     ["a route for one namespace", withFluentd({ routeConfig: [route("kube.shop.**")] }), "loki", "loki"],
-    ["a route for one part of the tag", withFluentd({ routeConfig: [route("kube.*")] }), "loki", "loki"],
+    ["a route whose block takes a part", withFluentd({ routeConfig: [taking("kube.shop.**")] }), "loki", "loki"],
+    ["a route whose block takes nodes", withFluentd({ routeConfig: [taking("a.b.c  host.**")] }), "", "loki"],
+    ["a route whose block names no tag", withFluentd({ routeConfig: [taking("")] }), "", ""],
     ["only debug", withFluentd({ debug: true }), "loki", "loki"],
     ["an output for everything", withFluentBit(output("*")), "", ""],
     ["an output for nodes", withFluentBit(output("host.*")), "", "loki"],
@@ -94,6 +97,10 @@ describe("mistakes in the log settings", () => {
     [routes(route("**", { config: `</label>\n${OUTPUT}` })), `${FLUENTD}.routeConfig.0.config`, /line 1/],
     [routes(route("**", { config: "<match **>" })), `${FLUENTD}.routeConfig.0.config`, /end with <\/match>/],
     [routes(route("**", { config: "" })), `${FLUENTD}.routeConfig.0.config`, /logs are lost/],
+    [routes(route("**", { config: "<match **>\n<buffer>\n@type file\n</buffer>\n</match>" })), `${FLUENTD}.routeConfig.0.config`, /line 5.*no @type/],
+    [routes(route("host.** kube.*")), `${FLUENTD}.routeConfig.0.match`, /kube.\* matches no logs/],
+    [routes(route("kube.shop.*")), `${FLUENTD}.routeConfig.0.match`, /kube.shop.\* matches no logs/],
+    [routes(taking("*")), `${FLUENTD}.routeConfig.0.config`, /matches no logs/],
     [routes(route("**", { label: "@ERROR" })), `${FLUENTD}.routeConfig.0.label`, /Choose another/],
     [routes(route("kube.**"), route("host.**")), `${FLUENTD}.routeConfig.1.label`, /earlier route/],
     [routes(route("kube.**"), route("kube.a.**", { label: "@B" })), `${FLUENTD}.routeConfig.1.match`, /copy: true/],
