@@ -39,6 +39,8 @@ export class Cluster extends componentWith<ClusterOutputs>() {
   readonly poolFactory: PoolFactory;
   /** @internal The node groups that have joined so far. */
   readonly groups: NodeGroups = {};
+  /** @internal The namespaces that the core services and add-ons have created so far. */
+  readonly serviceNamespaces: string[] = [];
   #kubernetesProvider: Provider | undefined;
 
   constructor(name: string, args: ClusterArgs, opts?: pulumi.ComponentResourceOptions) {
@@ -63,7 +65,7 @@ export class Cluster extends componentWith<ClusterOutputs>() {
     this.maintenanceWindows = createMaintenanceWindows(site, cluster);
     this.controlPlaneLogs = createControlPlaneLogs(site, cluster);
     this.publish(clusterOutputs(site, cluster, { network, identities, windowsProfile }));
-    createContainerInsights(site, cluster, () => this.kubernetesProvider);
+    createContainerInsights(site, this);
   }
 
   /** The provider for objects in this cluster. It is made on first use, and waits until the caller has access. */

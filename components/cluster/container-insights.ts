@@ -1,26 +1,22 @@
 // Container Insights. With a managed identity, the add-on collects nothing until a collection rule is tied to the cluster.
-import type { ManagedCluster } from "@pulumi/azure-native/containerservice";
 import { DataCollectionRule } from "@pulumi/azure-native/monitor/dataCollectionRule";
 import { DataCollectionRuleAssociation } from "@pulumi/azure-native/monitor/dataCollectionRuleAssociation";
-import type { Provider } from "@pulumi/kubernetes";
 import { ConfigMap } from "@pulumi/kubernetes/core/v1/configMap";
 import type { ClusterSettings } from "../settings/cluster";
+import type { Cluster } from "./cluster";
 import { containerInsightsWorkspace } from "./log-destinations";
 import { placed, type Site } from "./site";
 
-/** The namespaces of AKS's own pods, and of the core services. */
-const SYSTEM_NAMESPACES = [
-  ...["kube-system", "gatekeeper-system", "calico-system", "tigera-operator"],
-  ...["cert-manager", "dns", "ingress-core-internal", "local-storage", "logging", "monitoring"],
-];
+const AKS_NAMESPACES = ["kube-system", "gatekeeper-system", "calico-system", "tigera-operator"];
 
 const MAX_RULE_NAME_LENGTH = 64;
 const EXTENSION = "ContainerInsightsExtension";
 
 const schemaOf = ({ containerInsights }: ClusterSettings) => containerInsights.containerLogSchemaVersion ?? "v2";
 
-/** @param provider Called only when the ConfigMap is wanted, since the provider is made on first use. */
-export function createContainerInsights(site: Site, cluster: ManagedCluster, provider: () => Provider): void {
+/** @param owner Its provider is made on first use, so it is read only when the ConfigMap is wanted. */
+export function createContainerInsights(site: Site, owner: Cluster): void {
+  const cluster = owner.managedCluster;
   const { settings, parent } = site;
   const workspaceResourceId = containerInsightsWorkspace(settings);
   if (!workspaceResourceId) return;
@@ -65,16 +61,18 @@ export function createContainerInsights(site: Site, cluster: ManagedCluster, pro
     { parent, deletedWith: cluster },
   );
   if (!settings.containerInsights.createConfigMap) return;
+  // The services come after their cluster, so their namespaces are read once the program has made both.
+  const data = Promise.resolve().then(() => agentConfig(settings, owner.serviceNamespaces));
   new ConfigMap(
     name,
-    { metadata: { name: "container-azm-ms-agentconfig", namespace: "kube-system" }, data: agentConfig(settings) },
-    { parent, provider: provider(), deletedWith: cluster },
+    { metadata: { name: "container-azm-ms-agentconfig", namespace: "kube-system" }, data },
+    { parent, provider: owner.kubernetesProvider, deletedWith: cluster },
   );
 }
 
-function agentConfig(settings: ClusterSettings): Record<string, string> {
+function agentConfig(settings: ClusterSettings, serviceNamespaces: string[]): Record<string, string> {
   const excluded = JSON.stringify([
-    ...new Set([...SYSTEM_NAMESPACES, ...settings.containerInsights.excludedNamespaces]),
+    ...new Set([...AKS_NAMESPACES, ...serviceNamespaces.toSorted(), ...settings.containerInsights.excludedNamespaces]),
   ]);
   const toml = [
     ...["stdout", "stderr"].flatMap((stream) => [

@@ -244,7 +244,7 @@ export interface ContainerInsightsArgs {
   workspaceLocation?: string;
   /** `v2` for the `ContainerLogV2` table, or `v1` for the retired `ContainerLog`. Left out: `v2`. */
   containerLogSchemaVersion?: "v1" | "v2";
-  /** Namespaces whose logs it leaves out, besides those of AKS and the core services. */
+  /** Namespaces whose logs it leaves out, besides AKS's and those that the platform creates. */
   excludedNamespaces?: readonly string[];
   /** Creates `container-azm-ms-agentconfig`, which holds the exclusions. Turn it off to write your own. @default true */
   createConfigMap?: boolean;

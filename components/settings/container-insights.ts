@@ -14,7 +14,7 @@ export const containerInsights = section("ContainerInsights", {
     .describe("`v2` for the `ContainerLogV2` table, or `v1` for the retired `ContainerLog`. Left out: `v2`."),
   excludedNamespaces: set(text(KUBERNETES_NAME))
     .default([])
-    .describe("Namespaces whose logs it leaves out, besides those of AKS and the core services."),
+    .describe("Namespaces whose logs it leaves out, besides AKS's and those that the platform creates."),
   createConfigMap: flag()
     .default(true)
     .describe("Creates `container-azm-ms-agentconfig`, which holds the exclusions. Turn it off to write your own."),

@@ -34,7 +34,7 @@ describe("Container Insights", () => {
   });
 
   it("leaves out the logs of the core services, and of the user's namespaces", async () => {
-    const planned = await plan(on({ excludedNamespaces: ["noisy"] }));
+    const planned = await plan({ ...on({ excludedNamespaces: ["noisy"] }), ingressControllers: { edge: {} } });
     const lists = [...agentConfig(planned).matchAll(/^exclude_namespaces = (.*)$/gm)];
     const core = planned.all("Release", /(?<!crds)$/).map(({ inputs }) => String(inputs.namespace));
     assert.equal(lists.length, 2);
@@ -44,6 +44,10 @@ describe("Container Insights", () => {
         [],
       );
     }
+  });
+
+  it("collects from a namespace that only has the name of a service that is off", async () => {
+    assert.doesNotMatch(agentConfig(await plan({ ...on(), monitoring: { enabled: false } })), /"(monitoring|dns)"/);
   });
 
   it("takes the workspace's region and the older schema", async () => {
