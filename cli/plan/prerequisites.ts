@@ -1,6 +1,6 @@
 import { cloudOf } from "../../catalog/regions";
 import { KUBERNETES_RELEASES } from "../../catalog/versions";
-import { kymaManifestOf } from "../../components/addons/choices";
+import { kymaManifestOf, meshNameOf } from "../../components/addons/choices";
 import { isManaged } from "../../components/addons/managed-mesh";
 import { logDestinations } from "../../components/cluster/log-destinations";
 import { createsNetwork, outboundTypeOf, podRangeOf } from "../../components/network/choices";
@@ -107,11 +107,30 @@ function dns(settings: PlatformSettings): Lines {
 
 function services(settings: PlatformSettings): Lines {
   const { storage, gatewayApi, charts, images } = settings;
+  const { certManager, externalDns } = settings.coreServicesConfig;
+  const ours = new RegExp(`^(service|ingress|crd|node|pod|traefik|gateway${meshNameOf(settings) ? "|istio" : ""})`);
+  const foreign = externalDns.additionalSources.filter((source) => !ours.test(source));
+  const isPublic = entrancesOf(settings).some(({ own }) => own.public);
+  const isRouted = outboundTypeOf(settings) === "userDefinedRouting";
   const subnets = new Set(entrancesOf(settings).flatMap(({ own }) => own.lbSubnetName ?? []));
   return [
     ...[...subnets].map((name) => `The subnet ${name} exists in the cluster's network.`),
     storage.retainedDiskResourceGroupName && `The resource group ${storage.retainedDiskResourceGroupName} exists.`,
-    gatewayApi.enabled && gatewayApi.installCrds === false && "The cluster has the Gateway API's CRDs.",
+    gatewayApi.enabled &&
+      gatewayApi.installCrds === false &&
+      "The cluster has the Gateway API's CRDs, at v1.5 or later.",
+    foreign.length > 0 &&
+      `The cluster has the CRDs of these sources, without which external-dns exits: ${foreign.join(", ")}.`,
+    isPublic &&
+      !createsNetwork(settings) &&
+      "Any network security group on the subnet admits the public load balancers' clients to ports 80 and 443.",
+    isPublic &&
+      isRouted &&
+      "The route table sends replies to the public load balancers' clients straight to the internet, or the firewall forwards their requests.",
+    isRouted &&
+      acmeZonesOf(settings).length > 0 &&
+      certManager.dns01NameServers.length > 0 &&
+      `The firewall lets pods ask ${certManager.dns01NameServers.join(" and ")} for names, and reach the ACME servers.`,
     (charts.repository ?? charts.folder ?? images.registry) && "The mirrors hold every pinned chart and image.",
   ];
 }

@@ -51,8 +51,6 @@ export function createRelease(context: ServiceContext, spec: ReleaseSpec): HelmR
       name,
       namespace: namespace.ref.name,
       values: mergeValues(spec.values, spec.userValues ?? {}),
-      // A null is how Helm is told to drop one of the chart's defaults.
-      allowNullValues: true,
       skipCrds: spec.skipCrds ?? false,
       atomic: true,
       cleanupOnFail: true,

@@ -3,15 +3,12 @@ import { NO_RECEIVER } from "../../services/monitoring/alertmanager-config";
 import { isLifted, isRecord } from "../fields";
 import { nearest } from "../hints";
 import type { PlatformSettings } from "../platform";
-import { at, below, type Path, type Problems, runChecks } from "../problems";
+import { at, below, type Path, type Problems, runChecks, valueAt } from "../problems";
+import { INTEGRATIONS, INTERVAL_KEYS, integrationProblems, itemsOf, spanProblems } from "./alertmanager-fields";
 
 type Settings = PlatformSettings["coreServicesConfig"]["alertmanager"];
 type Block = Record<string, unknown>;
 
-const INTEGRATIONS =
-  "discord email incidentio jira mattermost msteams msteamsv2 opsgenie pagerduty pushover rocketchat slack sns telegram victorops webex webhook wechat"
-    .split(" ")
-    .map((name) => `${name}_configs`);
 const INTERVAL_LISTS = ["mute_time_intervals", "active_time_intervals"];
 const DURATIONS = ["group_wait", "group_interval", "repeat_interval"];
 const ROUTE_LISTS = ["matchers", "group_by", "routes", ...INTERVAL_LISTS];
@@ -40,7 +37,7 @@ export function* nameProblems(blocks: readonly Block[], taken: readonly string[]
   }
 }
 
-const itemsOf = (value: unknown): [number, unknown][] => (Array.isArray(value) ? [...value.entries()] : []);
+const BLOCK = "must be a block of `name: value` lines";
 const isGiven = (value: unknown) => value !== undefined && value !== null && !isLifted(value);
 
 function* listProblems(block: Block, keys: readonly string[]): Problems {
@@ -57,12 +54,17 @@ function* emailProblems(email: Block, { smtpHost, smtpFrom }: Settings): Problem
 
 function* receiverProblems(settings: Settings): Problems {
   yield* below(["receivers"], nameProblems(settings.receivers, [NO_RECEIVER]));
+  const global = (valueAt(settings.values, ["config", "global"]) ?? {}) as Block;
   for (const [index, receiver] of settings.receivers.entries()) {
     const path = ["receivers", index];
     yield* below(path, unknownKeys(receiver, ["name", ...INTEGRATIONS], "Alertmanager"));
     yield* below(path, listProblems(receiver, INTEGRATIONS));
-    for (const [place, email] of itemsOf(receiver.email_configs)) {
-      if (isRecord(email)) yield* below([...path, "email_configs", place], emailProblems(email, settings));
+    for (const key of INTEGRATIONS) {
+      for (const [place, config] of itemsOf(receiver[key])) {
+        if (!isRecord(config)) yield* at([...path, key, place], !isLifted(config) && BLOCK);
+        else if (key === "email_configs") yield* below([...path, key, place], emailProblems(config, settings));
+        else yield* below([...path, key, place], integrationProblems(key, config, global));
+      }
     }
   }
 }
@@ -94,6 +96,8 @@ function* routeProblems(route: unknown, settings: Settings, path: Path): Problem
   for (const [index, matcher] of itemsOf(route.matchers)) {
     const fits = isLifted(matcher) || (typeof matcher === "string" && MATCHER.test(matcher));
     yield* at([...path, "matchers", index], !fits && 'must be a label, an operator and a value: severity="critical"');
+    const isGlob = typeof matcher === "string" && /^[^=~]*[=!]~\s*"?\*/.test(matcher);
+    yield* at([...path, "matchers", index], isGlob && "takes a regular expression. For any text, write .* and not *");
   }
   const intervals = settings.timeIntervals.map(({ name }) => name);
   for (const key of INTERVAL_LISTS) {
@@ -112,6 +116,17 @@ function* intervalProblems({ timeIntervals }: Settings): Problems {
   yield* below(["timeIntervals"], nameProblems(timeIntervals));
   for (const [index, interval] of timeIntervals.entries()) {
     yield* below(["timeIntervals", index], unknownKeys(interval, ["name", "time_intervals"], "Alertmanager"));
+    yield* below(["timeIntervals", index], listProblems(interval, ["time_intervals"]));
+    for (const [place, span] of itemsOf(interval.time_intervals)) {
+      const path = ["timeIntervals", index, "time_intervals", place];
+      if (!isRecord(span)) yield* at(path, isGiven(span) && BLOCK);
+      else
+        yield* below(path, [
+          ...unknownKeys(span, [...INTERVAL_KEYS, "location"], "Alertmanager"),
+          ...listProblems(span, INTERVAL_KEYS),
+          ...spanProblems(span),
+        ]);
+    }
   }
 }
 

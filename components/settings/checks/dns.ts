@@ -82,6 +82,17 @@ function gatewaySources({ coreServicesConfig, gatewayApi }: PlatformSettings): P
   );
 }
 
+/** external-dns 0.21 asks for them as v1alpha2, and exits when that is not served. */
+function alphaSources({ coreServicesConfig, gatewayApi }: PlatformSettings): Problems {
+  const source = coreServicesConfig.externalDns.additionalSources.find((name) => /^gateway-(tls|tcp|udp)/.test(name));
+  const isStandard = gatewayApi.enabled && gatewayApi.installCrds !== false && !gatewayApi.manifest;
+  const reason = "needs the Gateway API's experimental CRDs, and would stop external-dns without them";
+  return at(
+    [...EXTERNAL_DNS, "additionalSources"],
+    source && isStandard && `${source} ${reason}. Remove it, or give those in gatewayApi.manifest`,
+  );
+}
+
 function* additionalIssuers({ coreServicesConfig }: PlatformSettings): Problems {
   for (const [name, spec] of Object.entries(coreServicesConfig.certManager.additionalIssuers)) {
     const path = [...CERT_MANAGER, "additionalIssuers", name];
@@ -142,6 +153,6 @@ function* unusedExternalDnsSettings(platform: PlatformSettings): Problems {
 }
 
 export const DNS_CHECKS = [
-  ...[...filterChecks, acmeZones, domains, zoneGroups, instanceCount, forwardZones, gatewaySources],
+  ...[...filterChecks, acmeZones, domains, zoneGroups, instanceCount, forwardZones, gatewaySources, alphaSources],
   ...[additionalIssuers, defaultIssuer, wildcardIssuers, unusedAcmeSettings, unusedExternalDnsSettings],
 ];

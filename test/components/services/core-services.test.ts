@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { prerequisites } from "../../../cli/plan/prerequisites";
 import { recordResources } from "../../../cli/plan/record";
 import { type PlannedResource, printable } from "../../../cli/plan/resource";
 import { ROLES } from "../../../catalog/roles";
 import { Cluster, CoreServices, NodeGroup, SettingsError } from "../../../components";
-import { input, MINIMAL, Plan, plan, settingsOfStack, SUBSCRIPTION } from "../../planning";
+import { input, MINIMAL, Plan, plan, read, settingsOfStack, SUBSCRIPTION } from "../../planning";
 import { EVERY_BASE_OPTION, MARKER_SECRET } from "./scenarios";
 
 const LEAN = { monitoring: { enabled: false }, logging: { enabled: false } };
@@ -163,6 +164,28 @@ describe("CoreServices", () => {
       ]);
       assert.ok(planned.waitsFor(service, planned.one("RoleAssignment", /balancer/)));
     });
+  });
+
+  it("sets nothing that the provider warns of as deprecated", () => {
+    assert.ok(minimal.all("Release").every(({ inputs }) => !("allowNullValues" in inputs)));
+  });
+
+  it("keeps a variable's text from Kubernetes' expansion", async () => {
+    const planned = await plan({ coreServicesConfig: { fluentd: { additionalEnv: { A: "pa$$word $(B) $1 ${C}" } } } });
+    assert.equal(input(planned.one("Release", /fluentd/), "values.env.0.value"), "pa$$$word $$(B) $1 ${C}");
+  });
+
+  it("lists what ingress, DNS and certificates need of a network and of other products", () => {
+    const coreServicesConfig = {
+      ingressInternalCore: { domain: "example.com", public: true },
+      externalDns: { additionalSources: ["crd", "contour-httpproxy", "istio-gateway"] },
+    };
+    const routed = { ...NETWORK, routeTableName: "egress", outboundType: "userDefinedRouting" };
+    const listed = prerequisites(read({ ...routed, ...ZONE, coreServicesConfig })).join("\n");
+    for (const line of [/exits: contour-httpproxy, istio-gateway\./, /security group/, /replies/, /ask 1.1.1.1 and/]) {
+      assert.match(listed, line);
+      assert.doesNotMatch(prerequisites(read()).join("\n"), line);
+    }
   });
 
   it("closes each namespace that runs pods", () => {

@@ -25,6 +25,15 @@ const REFUSED: [object, string, RegExp][] = [
     "externalDns.additionalSources",
     /gatewayApi/,
   ],
+  [
+    externalDns(
+      { publicDomainFilters: ["example.com"], additionalSources: ["gateway-tcproute"] },
+      { ...ZONE, gatewayApi: { enabled: true } },
+    ),
+    "externalDns.additionalSources",
+    /experimental CRDs/,
+  ],
+  [certManager({ resourceOverrides: { default: { memory: 2 } } }), "default.memory", /For 2 GiB, write 2048/],
   [{ dnsResourceGroupLookup: { "a.org": SUBSCRIPTION } }, "dnsResourceGroupLookup.a.org", /group's name, or its ID/],
   [
     { dnsResourceGroupLookup: { "a.org": "dns", "b.org": `${SUBSCRIPTION}/resourceGroups/DNS` } },

@@ -20,7 +20,27 @@ describe("monitoring settings", () => {
   const route = (given: object) => ({ ...ALERTING, routes: [{ receiver: "mail", ...given }] });
   const hook = { name: "hook", webhook_configs: [{ url: "https://example.com" }] };
   const email = { name: "mail", email_configs: [{ to: "a@example.com" }] };
+  const receiver = (integrations: object) => ({ receivers: [{ name: "a", ...integrations }] });
+  const span = (given: object) => ({ timeIntervals: [{ name: "a", time_intervals: [given] }] });
+  const SPAN = "timeIntervals.0.time_intervals.0";
+  it("takes a credential from a file or from `global`, and a night in two halves", () => {
+    const alertmanager = {
+      ...receiver({ slack_configs: [{ channel: "#a" }], pagerduty_configs: [{ service_key_file: "/key" }] }),
+      ...span({ weekdays: ["Monday:friday"], times: [{ start_time: "22:00", end_time: "24:00" }], location: "UTC" }),
+      values: { config: { global: { slack_api_url: "https://example.com" } } },
+    };
+    assert.deepEqual(mistakes(services({ alertmanager })), []);
+  });
+
   refuses("alertmanager", [
+    ["Slack with no URL", receiver({ slack_configs: [{}] }), "receivers.0.slack_configs.0.api_url", /required/],
+    ["a bare URL", receiver({ webhook_configs: ["https://a"] }), "receivers.0.webhook_configs.0", /block/],
+    ["a night in one piece", span({ times: [{ start_time: "22:00", end_time: "06:00" }] }), `${SPAN}.times.0`, /Split/],
+    ["a short hour", span({ times: [{ start_time: "9:00", end_time: "17:00" }] }), `${SPAN}.times.0`, /09:00/],
+    ["a weekend as a range", span({ weekdays: ["saturday:sunday"] }), `${SPAN}.weekdays.0`, /one by one/],
+    ["a day's short name", span({ weekdays: ["Sat"] }), `${SPAN}.weekdays.0`, /whole name/],
+    ["a misspelt span", span({ weekday: ["monday"] }), `${SPAN}.weekday`, /nearest is weekdays/],
+    ["a shell's pattern", route({ matchers: ['namespace=~"*-prod"'] }), "routes.0.matchers.0", /regular expression/],
     ["a route to no receiver", route({ receiver: "mial" }), "routes.0.receiver", /"mial" is not among.*mail, pager/],
     ["a nested route to no receiver", route({ routes: [{}, { receiver: "x" }] }), "routes.0.routes.1.receiver", /"x"/],
     ["a route with no receivers at all", { routes: [{ receiver: "alerts" }] }, "routes.0.receiver", /Add it/],
