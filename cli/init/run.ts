@@ -35,28 +35,17 @@ function create(file: string, content: string | Buffer): boolean {
   }
 }
 
-type Report = Record<"created" | "kept" | "next", string[]>;
-
-async function start(folder: string): Promise<Report> {
-  const report: Report = { created: [], kept: [], next: [] };
-  try {
-    const manifest = readManifest(path.join(folder, "package.json"));
-    for (const [file, content] of [...(await startingFiles(manifest))].sort(([a], [b]) => (a < b ? -1 : 1))) {
-      report[create(path.join(folder, file), content) ? "created" : "kept"].push(file);
-    }
-    const next = [
-      ...installSteps(manifest),
-      "Put your own region and address in stacks/Pulumi.dev.yaml. The IDs in the other stack files are examples.",
-      "Run `npx aks-platform plan stacks/Pulumi.dev.yaml`.",
-    ];
-    return { ...report, next };
-  } catch (error) {
-    throw error instanceof CannotRun ? new CannotRun(error.message, report) : error;
-  }
-}
-
 export async function runInit(folder: string, { json }: { json?: boolean }): Promise<void> {
-  const { created, kept, next } = await start(folder);
+  const manifest = readManifest(path.join(folder, "package.json"));
+  const files = await startingFiles(manifest);
+  const paths = [...files.keys()].sort();
+  const created = paths.filter((file) => create(path.join(folder, file), files.get(file) ?? ""));
+  const kept = paths.filter((file) => !created.includes(file));
+  const next = [
+    ...installSteps(manifest),
+    "Put your own region and address in stacks/Pulumi.dev.yaml. The IDs in the other stack files are examples.",
+    "Run `npx aks-platform plan stacks/Pulumi.dev.yaml`.",
+  ];
   const lines = [
     ...created.map((file) => `created  ${file}`),
     ...kept.map((file) => `kept     ${file}`),
