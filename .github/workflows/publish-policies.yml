@@ -37,14 +37,14 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: 24
           package-manager-cache: false
       - run: npm ci --ignore-scripts
       - run: npm run build
       # The engine passes over a misspelt rule name, and a wrong exemption would stop every stack.
       - name: Check the configuration
         run: node dist/cli/main.js plan stacks/Pulumi.dev.yaml --config "$POLICY_CONFIG" > /dev/null || [ $? -eq 1 ]
-      - uses: pulumi/actions@v6
+      - uses: pulumi/actions@v7
       - uses: pulumi/auth-actions@v1
         with:
           organization: ${{ vars.PULUMI_ORGANIZATION }}

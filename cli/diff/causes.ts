@@ -1,17 +1,15 @@
-// Which settings cause which changes. With several changed, each is taken back by itself and the stack planned again,
+// Which settings cause which changes. Where several could, each is taken back by itself and the stack planned again,
 // so no table of settings and their effects has to be kept true.
 import { clusterSchema } from "../../components/settings/cluster";
 import { formatPath, type Path, SettingsError, valueAt } from "../../components/settings/problems";
 import { shapeAt } from "../../components/settings/shape";
 import { planSettings } from "../plan/plan-stack";
 import { asArguments } from "../plan/settings-data";
+import { inBatches } from "./batches";
 import { type Change, quoted, type Side } from "./change";
 import type { Judged } from "./judge";
 import { predict, type Step } from "./steps";
 import { differences, settingPath, touches, withValueAt } from "./values";
-
-/** Past this many changed settings, neighbours are tried together. */
-const MAX_TRIALS = 10;
 
 interface Trial {
   settings: Path[];
@@ -27,15 +25,6 @@ function changedSettings(before: Side, after: Side): Path[] {
   return [...new Map(paths.map((path) => [JSON.stringify(path), path])).values()];
 }
 
-function inBatches(settings: readonly Path[], depth = Math.max(...settings.map((path) => path.length))): Path[][] {
-  const batches = new Map<string, Path[]>();
-  for (const path of settings) {
-    const key = JSON.stringify(path.slice(0, depth));
-    batches.set(key, [...(batches.get(key) ?? []), path]);
-  }
-  return batches.size <= MAX_TRIALS || depth === 1 ? [...batches.values()] : inBatches(settings, depth - 1);
-}
-
 async function tryToPlan(settings: unknown, stack: string): Promise<Side["resources"] | undefined> {
   try {
     return (await planSettings(asArguments(settings), stack)).resources;
@@ -45,31 +34,60 @@ async function tryToPlan(settings: unknown, stack: string): Promise<Side["resour
   }
 }
 
-async function runTrials(before: Side, after: Side, changed: Path[], stack: string): Promise<Trial[]> {
-  const bases = new Map<Side, Side["resources"] | undefined>();
-  /** What it does to one side to take some settings from the other. */
-  const borrow = async (side: Side, other: Side, settings: Path[]) => {
-    const mixed = settings.reduce<unknown>(
-      (root, path) => withValueAt(root, path, valueAt(other.settings, path)),
-      side.settings,
-    );
-    const resources = await tryToPlan(mixed, stack);
-    if (!resources) return undefined;
-    // A saved plan is made again, so that only the settings differ and not the package.
-    if (!bases.has(side)) bases.set(side, side.saved ? await tryToPlan(side.settings, stack) : side.resources);
-    const base = bases.get(side);
-    const steps = base && (side === after ? predict(resources, base) : predict(base, resources)).steps;
-    return steps && new Map(steps.map((step) => [step.resource.urn, step]));
-  };
-  const attempt = async (settings: Path[]): Promise<Trial> => ({
-    settings,
-    steps: (await borrow(after, before, settings)) ?? (await borrow(before, after, settings)),
-  });
+/** Plans the stack part of the way from one side to the other. No such plan is made twice. */
+class Halfway {
+  /** By the settings that have their old values. */
+  private readonly plans = new Map<string, Side["resources"] | undefined>();
+  /** How many plans have been tried. */
+  attempts = 0;
 
+  constructor(
+    private readonly before: Side,
+    private readonly after: Side,
+    private readonly changed: Path[],
+    private readonly stack: string,
+  ) {
+    // A saved plan is made again, so that only the settings differ and not the package.
+    if (!before.saved) this.plans.set(this.keyOf(changed), before.resources);
+    if (!after.saved) this.plans.set(this.keyOf([]), after.resources);
+  }
+
+  /** What some settings do as the last to change or, failing that, as the first. */
+  async trial(settings: Path[]): Promise<Trial> {
+    const others = this.changed.filter((path) => !settings.includes(path));
+    const asFirst = () => this.steps(this.changed, others);
+    // Of two settings, the plan that takes one back also shows what the other does by itself.
+    const known = this.plans.has(this.keyOf(others)) && !this.plans.has(this.keyOf(settings)) && (await asFirst());
+    if (known && known.size > 0) return { settings, steps: known };
+    return { settings, steps: (await this.steps(settings, [])) ?? (await asFirst()) };
+  }
+
+  private keyOf(old: readonly Path[]): string {
+    return this.changed.map((path) => Number(old.includes(path))).join("");
+  }
+
+  private async plan(old: readonly Path[]): Promise<Side["resources"] | undefined> {
+    const key = this.keyOf(old);
+    if (!this.plans.has(key)) {
+      const takeBack = (root: unknown, path: Path) => withValueAt(root, path, valueAt(this.before.settings, path));
+      this.attempts++;
+      this.plans.set(key, await tryToPlan(old.reduce<unknown>(takeBack, this.after.settings), this.stack));
+    }
+    return this.plans.get(key);
+  }
+
+  private async steps(oldAtFirst: readonly Path[], oldAtLast: readonly Path[]): Promise<Trial["steps"]> {
+    const from = await this.plan(oldAtFirst);
+    const to = from && (await this.plan(oldAtLast));
+    return to && new Map(predict(from, to).steps.map((step) => [step.resource.urn, step]));
+  }
+}
+
+async function runTrials(halfway: Halfway, suspects: Path[]): Promise<Trial[]> {
   const trials: Trial[] = [];
-  for (const batch of inBatches(changed)) trials.push(await attempt(batch));
+  for (const batch of inBatches(suspects)) trials.push(await halfway.trial(batch));
   const entangled = trials.flatMap(({ settings, steps }) => (steps ? [] : settings));
-  return [...trials.filter(({ steps }) => steps), ...(entangled.length > 0 ? [await attempt(entangled)] : [])];
+  return [...trials.filter(({ steps }) => steps), ...(entangled.length > 0 ? [await halfway.trial(entangled)] : [])];
 }
 
 function explains({ steps }: Trial, { change, properties }: Judged): boolean {
@@ -98,24 +116,23 @@ function unseenWarnings(silent: readonly Path[]): string[] {
   ];
 }
 
+/** `replans` counts the further plans that were tried, which are most of the cost. */
 export async function findCauses(judged: readonly Judged[], before: Side, after: Side, stack: string) {
   const changed = changedSettings(before, after);
   const samePackage = !before.saved && !after.saved;
-  const isInDoubt = judged.length > 0 && changed.length > (samePackage ? 1 : 0);
-  const trials = isInDoubt ? await runTrials(before, after, changed, stack) : [];
+  const suspectsOf = ({ change }: Judged) => changed.filter((path) => couldCause(path, change));
+  // One suspect needs no trial, unless the package is a suspect too.
+  const inDoubt = new Set(judged.map(suspectsOf).flatMap((paths) => (samePackage && paths.length < 2 ? [] : paths)));
+  const halfway = new Halfway(before, after, changed, stack);
+  const trials = await runTrials(halfway, [...inDoubt]);
   const changes = judged.map((it): Change => {
     const proven = trials.flatMap((trial) => (explains(trial, it) ? trial.settings : []));
+    const suspects = suspectsOf(it);
+    const causes = suspects.filter((path) => proven.includes(path));
     // When either of two settings would cause it, taking one back shows nothing.
-    const causes = proven.length === 0 && samePackage ? changed : proven;
-    return {
-      ...it.change,
-      paths: causes
-        .filter((path) => couldCause(path, it.change))
-        .map(formatPath)
-        .sort(),
-    };
+    return { ...it.change, paths: (causes.length === 0 && samePackage ? suspects : causes).map(formatPath).sort() };
   });
   const silent =
     judged.length === 0 ? changed : trials.flatMap(({ settings, steps }) => (steps?.size === 0 ? settings : []));
-  return { changes, warnings: unseenWarnings(silent) };
+  return { changes, warnings: unseenWarnings(silent), replans: halfway.attempts };
 }

@@ -1,4 +1,5 @@
 // What a change to a pool does to the workloads on it.
+import { isDeepStrictEqual } from "node:util";
 import { FIXED_PROPERTIES } from "../../catalog/fixed-properties";
 import { findVmSize } from "../../catalog/vm-sizes";
 import { peakDemand } from "../../components/nodes/demand";
@@ -61,12 +62,18 @@ export function overlapVerdict(context: Context): Verdict | undefined {
   );
 }
 
+/** What else changes in a pool that is rotated or upgraded, and would be lost behind that. */
+function sideEffects(old: Pool, pool: Pool): string {
+  const effects = effectsInPlace(old, pool);
+  return effects.length > 0 ? ` Also: ${effects.join(" ")}` : "";
+}
+
 export function judgeRotation(pool: Pool, olds: readonly Pool[], context: Context): Verdict {
-  const [first] = olds;
-  const properties = [...differences(first?.resource.inputs, pool.resource.inputs)].flatMap(({ kind, path }) =>
+  const [first = pool] = olds;
+  const properties = [...differences(first.resource.inputs, pool.resource.inputs)].flatMap(({ kind, path }) =>
     kind === "changed" && FIXED.includes(String(path[0])) ? [path] : [],
   );
-  const size = first?.vmSize === pool.vmSize ? "" : ` (\`${first?.vmSize ?? ""}\` to \`${pool.vmSize}\`)`;
+  const size = first.vmSize === pool.vmSize ? "" : ` (\`${first.vmSize}\` to \`${pool.vmSize}\`)`;
   const pods = pool.group === SYSTEM_GROUP ? "the core services" : "its pods";
   const wait =
     pool.min < pool.max ? `The new pool starts with ${count(pool.min, "node")}, so pods may wait for more. ` : "";
@@ -75,7 +82,9 @@ export function judgeRotation(pool: Pool, olds: readonly Pool[], context: Contex
     properties,
     reason:
       `A new pool is created${size}, and then the old one is deleted: ${pods} restart on the new nodes. ${wait}` +
-      `Meanwhile each pool needs ${describeNeeds(needsOf([pool], context.after))}.`,
+      `Meanwhile each pool needs ${describeNeeds(needsOf([pool], context.after))}.` +
+      // Capacities compare only between pools that cover the same zones.
+      (first.zones.join() === pool.zones.join() ? sideEffects(first, pool) : ""),
     warnings: olds.flatMap((old) => [...localDataWarnings(old, "in the rotation"), ...lostZoneWarnings(old, context)]),
   };
 }
@@ -89,7 +98,7 @@ function judgeDeletion(pool: Pool, context: Context): Verdict {
   };
 }
 
-function judgeUpgrade(step: Step, old: Pool): Verdict {
+function judgeUpgrade(step: Step, old: Pool, pool: Pool): Verdict {
   const [from = "", to = ""] = [old.resource, step.resource].map((it) => textInput(it, "orchestratorVersion"));
   const properties = [["orchestratorVersion"]];
   const jump = versionJump(from, to);
@@ -108,21 +117,26 @@ function judgeUpgrade(step: Step, old: Pool): Verdict {
   return {
     impact: "roll-nodes",
     properties,
-    reason: `Every node is replaced by one at \`${to}\`, ${how}. Every pod on them restarts.`,
+    reason: `Every node is replaced by one at \`${to}\`, ${how}. Every pod on them restarts.${sideEffects(old, pool)}`,
     warnings: localDataWarnings(old, "in the upgrade"),
   };
 }
 
-function effectsInPlace(step: Step, old: Pool, pool: Pool): string[] {
-  const added = listInput(step.resource, "nodeTaints").filter((it) => !listInput(step.old, "nodeTaints").includes(it));
-  const evicting = added.filter((taint) => taint.endsWith(":NoExecute"));
-  const effects = [
+function newlyEvicting(old: Pool, pool: Pool): string[] {
+  const [had = [], has = []] = [old, pool].map(({ resource }) => listInput(resource, "nodeTaints"));
+  return has.filter((taint) => taint.endsWith(":NoExecute") && !had.includes(taint));
+}
+
+function effectsInPlace(old: Pool, pool: Pool): string[] {
+  const evicting = newlyEvicting(old, pool);
+  const differs = (key: string) => !isDeepStrictEqual(old.resource.inputs[key], pool.resource.inputs[key]);
+  return [
     pool.max < old.max && `Nodes beyond ${pool.max} in each pool are removed, and their pods restart elsewhere.`,
+    pool.max > old.max && pool.max > pool.min && `Each pool may grow to ${count(pool.max, "node")}.`,
     pool.min > old.min && `Each pool grows to at least ${count(pool.min, "node")}.`,
     evicting.length > 0 && `Pods that do not tolerate ${quoted(evicting)} are evicted.`,
-    changes(step, "nodeLabels", "nodeTaints") && "New pods are placed by the new labels and taints.",
+    ["nodeLabels", "nodeTaints"].some(differs) && "New pods are placed by the new labels and taints.",
   ].filter((effect) => effect !== false);
-  return pool.max < old.max || evicting.length > 0 ? effects : [...effects, "Running pods stay."];
 }
 
 export function judgePool(step: Step, context: Context): Verdict {
@@ -139,15 +153,16 @@ export function judgePool(step: Step, context: Context): Verdict {
     const why = `Azure cannot change ${changedInputs({ ...step, properties: fixed })} of a pool, and the update would fail half-way.`;
     return blocked(why, NEW_CLUSTER, fixed);
   }
-  if (changes(step, "orchestratorVersion")) return judgeUpgrade(step, old);
-
   const pool = readPool(step.resource, context.after);
+  if (changes(step, "orchestratorVersion")) return judgeUpgrade(step, old, pool);
+
+  const stay = pool.max < old.max || newlyEvicting(old, pool).length > 0 ? [] : ["Running pods stay."];
   const isRepurposed = (["nvmeMode", "tempDiskMode"] as const).some(
     (mark) => (old.marks[mark] ?? "NONE") !== "NONE" && old.marks[mark] !== pool.marks[mark],
   );
   return {
     impact: "update",
-    reason: [`Changed in place: ${changedInputs(step)}.`, ...effectsInPlace(step, old, pool)].join(" "),
+    reason: [`Changed in place: ${changedInputs(step)}.`, ...effectsInPlace(old, pool), ...stay].join(" "),
     warnings: isRepurposed ? localDataWarnings(old, "to its pods when the disks are put to another use") : [],
   };
 }

@@ -82,6 +82,11 @@ export function judge(before: Side, after: Side, today: string): { judged: Judge
     };
     return [{ change, properties }];
   });
+  if (losesCluster && after.resources.length === 0) {
+    warnings.push(
+      "Removing the file deletes nothing by itself. Unless `pulumi destroy` has run, the stack stays in Azure.",
+    );
+  }
   if (undecided.length > 0) {
     warnings.push(`A saved plan holds no secrets, so those of ${quoted(undecided)} were not compared.`);
   }

@@ -1,7 +1,8 @@
 // What `diff` knows of each type of resource, and of its provider.
 import type { Path } from "../../components/settings/problems";
 import type { PlannedResource } from "../plan/resource";
-import { parsePropertyPath, touches } from "./values";
+import { parsePropertyPath } from "../property-path";
+import { touches } from "./values";
 
 export const CLUSTER = "azure-native:containerservice:ManagedCluster";
 export const POOL = "azure-native:containerservice:AgentPool";

@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { valueAt } from "../../components/settings/problems";
 import { type PlannedResource, UNKNOWN } from "../plan/resource";
+import { parsePropertyPath } from "../property-path";
 import { blocked, type Context, type Verdict } from "./change";
 import { addressOf, isPatch } from "./kinds";
 import type { Step } from "./steps";
-import { parsePropertyPath } from "./values";
 
 /** These hold another resource's own ID, so that resource stands for the value. Any other unknown could be anything. */
 const PLAIN_IDS = ["principalId", "resourceUri"];

@@ -23,19 +23,23 @@ function subject([first, ...others]: [Change, ...Change[]]): string {
   const kinds = new Set([first, ...others].map(kindOf));
   const names = [first, ...others].slice(0, 3).map((change) => `\`${shortName(change)}\``);
   const more = number > names.length ? ` and ${number - names.length} more` : "";
-  return `${kinds.size === 1 ? `${number} ${kindOf(first)}` : count(number, "resource")}: ${[...new Set(names)].join(", ")}${more}`;
+  return `${kinds.size === 1 ? count(number, `${kindOf(first)} resource`) : count(number, "resource")}: ${[...new Set(names)].join(", ")}${more}`;
 }
 
 export function rowsOf(changes: readonly Change[]): Row[] {
   const alike = new Map<string, [Change, ...Change[]]>();
   for (const change of changes) {
-    const key = change.consequence ? "" : JSON.stringify([change.impact, change.group, change.paths, change.reason]);
+    const key = change.consequence
+      ? change.impact
+      : JSON.stringify([change.impact, change.group, change.paths, change.reason]);
     if (!alike.get(key)?.push(change)) alike.set(key, [change]);
   }
   const rows = [...alike.values()].map((group): Row => {
     const [{ impact, paths, reason, consequence }] = group;
     if (!consequence) return { impact, what: subject(group), paths, reason };
-    return { impact: "delete", what: subject(group), paths: [], reason: "They go with the cluster." };
+    const shared =
+      impact === "blocked" ? "They are protected, and would go with the cluster." : "They go with the cluster.";
+    return { impact, what: subject(group), paths: [], reason: shared };
   });
   return rows.sort((a, b) => IMPACTS.indexOf(a.impact) - IMPACTS.indexOf(b.impact));
 }

@@ -2,8 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Path } from "../../components/settings/problems";
 import type { PlannedResource } from "../plan/resource";
+import { parsePropertyPath } from "../property-path";
 import { isProvider, providerReplaces } from "./kinds";
-import { differences, isInside, parsePropertyPath, touches } from "./values";
+import { differences, isInside, touches } from "./values";
 
 export type Action = "create" | "update" | "replace" | "delete";
 

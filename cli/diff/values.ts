@@ -41,11 +41,6 @@ export function touches(path: Path, other: Path): boolean {
   return isInside(path, other) || isInside(other, path);
 }
 
-/** A path as Pulumi's options write it: `tags["cost.centre"]`, `pools[*].name`. */
-export function parsePropertyPath(text: string): Path {
-  return [...text.matchAll(/\["(.*?)"\]|[^.[\]]+/g)].map(([plain, quoted]) => quoted ?? plain);
-}
-
 /** A copy with another value at a path. Undefined removes what is there. */
 export function withValueAt(root: unknown, [key, ...rest]: Path, value: unknown): unknown {
   if (key === undefined) return value;

@@ -1,7 +1,10 @@
 // Tells drift from what any healthy cluster shows in a refreshing preview.
 import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../../components/settings/fields";
-import { keysOf, type Step } from "./preview";
+import { CLUSTER, POOL } from "../diff/kinds";
+import { UNKNOWN } from "../plan/resource";
+import { parsePropertyPath } from "../property-path";
+import type { Step } from "./preview";
 
 export interface Drift {
   urn: string;
@@ -10,11 +13,6 @@ export interface Drift {
   kind: "changed" | "missing" | "extra";
   paths: string[];
 }
-
-const CLUSTER = "azure-native:containerservice:ManagedCluster";
-const POOL = "azure-native:containerservice:AgentPool";
-/** The engine's mark for a value that a preview does not know. */
-const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
 const at = (root: unknown, keys: string[]) =>
   keys.reduce(
@@ -41,7 +39,7 @@ const withLowerCaseKeys = (tags: unknown) =>
 
 /** @param stored The inputs from before the refresh, if the preview shows them. */
 function isHealthy(path: string, { oldState, newState }: Step, stored: unknown): boolean {
-  const keys = keysOf(path);
+  const keys = parsePropertyPath(path);
   const [root, type = ""] = [keys[0], newState?.type];
   const [live, wanted] = [at(oldState?.inputs, keys), at(newState?.inputs, keys)];
 

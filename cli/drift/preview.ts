@@ -36,10 +36,3 @@ export function stepsOf(document: unknown, file: string): Step[] {
   }
   return steps;
 }
-
-/** The keys of a path as the engine writes it: `tags["cost.centre"]`, `agentPoolProfiles[0].count`. */
-export function keysOf(path: string): string[] {
-  return [...path.matchAll(/\["((?:\\"|[^"])*)"\]|[^.[\]]+/g)].map(
-    ([plain, quoted]) => quoted?.replaceAll('\\"', '"') ?? plain,
-  );
-}

@@ -17,7 +17,8 @@ function formatText(drift: Drift[]): string {
   if (drift.length === 0) return "No drift.";
   const lines = drift.flatMap(({ urn, type, kind, paths }) => [
     `${type.split(":").at(-1) ?? ""} ${urn.split("::").at(-1) ?? ""} ${MEANINGS[kind]}`,
-    ...paths.map((path) => `  ${path}`),
+    // Whoever can edit a resource chooses its keys. None may start a line, which a CI runner might obey.
+    ...paths.map((path) => `  - ${path.replace(/\p{Cc}/gu, " ")}`),
   ]);
   const remedy = "Put the change in the stack file, or undo it with `pulumi up --refresh`.";
   return [...lines, "", `Drift in ${count(drift.length, "resource")}. ${remedy}`].join("\n");

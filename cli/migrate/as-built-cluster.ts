@@ -125,7 +125,7 @@ function capacities(group: Draft, zoneList: Value | undefined): void {
 function nodes(draft: Draft): void {
   if (draft.get("system_nodes.node_arch") === "arm64")
     draft.drop("system_nodes.node_arch", `${IGNORED}. It works here, if you add it`);
-  draft.keep("systemNodes.nodeTypeVersion", "v1", "the type's first version");
+  if (draft.get("system_nodes.node_type_version") === undefined) draft.set("systemNodes.nodeTypeVersion", "v1");
   draft.keep("nodeGroups", {}, "one small group named workers");
   draft.drop("node_groups.system", "the module built nothing for a group of this name. Add it under another");
   for (const [, group] of draft.members("node_groups")) {

@@ -78,11 +78,11 @@ function chooseCall(file: string, { blocks }: Source, wanted: string | undefined
 
 export async function readInputs(file: string, context: string[], module?: string): Promise<ModuleInputs> {
   const main = await readSource(file);
-  const isCall = main.blocks.length > 0 || module !== undefined || context.length > 0;
-  const given = isCall ? chooseCall(file, main, module) : main.values;
-  const evaluator = new Evaluator(
-    isCall ? namesIn([main, ...(await Promise.all(context.map(readSource)))]) : new Map(),
-  );
+  const sources = [main, ...(await Promise.all(context.map(readSource)))];
+  const isCall = module !== undefined || sources.some(({ blocks }) => blocks.length > 0);
+  // As with Terraform's -var-file, a later file's input takes the place of an earlier one's, whole.
+  const given = isCall ? chooseCall(file, main, module) : new Map(sources.flatMap(({ values }) => [...values]));
+  const evaluator = new Evaluator(isCall ? namesIn(sources) : new Map());
   const valueOf = (named: Named): Value =>
     "expression" in named ? evaluator.evaluate(named.expression) : "value" in named ? named.value : null;
   const inputs = Object.fromEntries([...given].map(([name, named]) => [name, valueOf(named)]));

@@ -42,6 +42,13 @@ describe("the workflows", () => {
     }
   });
 
+  it("use one version of each action, and of Node outside the tests", () => {
+    const actions = [...new Set(steps.flatMap(({ uses }) => uses ?? []))].map((uses) => uses.split("@")[0]);
+    assert.deepEqual(actions, [...new Set(actions)]);
+    const others = WORKFLOWS.filter(({ file }) => !file.endsWith("test.yml"));
+    assert.equal(new Set(others.flatMap(({ text }) => text.match(/node-version: .*/g) ?? [])).size, 1);
+  });
+
   it("store no Azure credential, and skip until Azure is configured", () => {
     const secrets = WORKFLOWS.flatMap(({ text }) => text.match(/secrets\.\w+/g) ?? []);
     assert.deepEqual([...new Set(secrets)], ["secrets.PULUMI_CONFIG_PASSPHRASE"]);

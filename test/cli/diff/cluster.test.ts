@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { formatMarkdown } from "../../../cli/diff/markdown";
+import { rowsOf } from "../../../cli/diff/rows";
 import { azureId } from "../../planning";
-import { assertBlocked, diff, diffTexts, of, textOf } from "./diffing";
+import { assertBlocked, diff, diffSound, of, textOf } from "./diffing";
 
 const OPEN = { deletionProtection: false };
 const RETIRED = { "bootstrapPool.retired": true };
@@ -44,9 +45,20 @@ describe("diff, of what would be lost", () => {
     assertBlocked(await diff(OPEN, replaced), ["networkPlugin"], /replaces the cluster/);
   });
 
+  it("shows as many blocked resources in its rows as it counts", async () => {
+    const { changes } = await diff({}, { networkPlugin: "azure", "tags.Team": "b", ...OPEN });
+    const followers = changes.flatMap((change) => (change.consequence ? [change] : []));
+    const [first = assert.fail(), ...rest] = followers.filter(({ impact }) => impact === "delete");
+    assert.deepEqual(
+      rowsOf([{ ...first, impact: "blocked" }, ...rest]).map(({ impact, what }) => `${impact} ${what}`),
+      ["blocked 1 other resource", `delete ${rest.length} other resources`],
+    );
+  });
+
   it("says loudly what goes once protection has been lifted", async () => {
+    assert.match((await diffSound(textOf(OPEN), undefined)).warnings.join(), /deletes nothing by itself/);
     assert.match((await diff({}, OPEN)).warnings.join(), /Protection is lifted from .*ManagedCluster/);
-    for (const result of [await diff({}, { networkPlugin: "azure" }, OPEN), await diffTexts(textOf(OPEN), undefined)]) {
+    for (const result of [await diff({}, { networkPlugin: "azure" }, OPEN), await diffSound(textOf(OPEN), undefined)]) {
       assert.deepEqual([result.ok, of(result, "ManagedCluster")[0]?.impact], [true, "delete"]);
       assert.match(result.warnings.join(), /DESTROYS the cluster/);
       assert.match(formatMarkdown([result]), /^## AKS changes: this DESTROYS data/m);
@@ -68,7 +80,7 @@ describe("diff, of what would be lost", () => {
   it("lets the bootstrap pool be retired only in a cluster that exists, and never brought back", async () => {
     assert.match((await diff({}, RETIRED)).changes[0]?.reason ?? "", /az aks nodepool delete/);
     assertBlocked(await diff(RETIRED, {}), ["bootstrapPool.retired"], /cannot bring back/);
-    assertBlocked(await diffTexts(undefined, textOf(RETIRED)), [], /cannot create a cluster/);
+    assertBlocked(await diffSound(undefined, textOf(RETIRED)), [], /cannot create a cluster/);
     assertBlocked(
       await diff({}, { networkPlugin: "azure" }, { ...OPEN, ...RETIRED }),
       ["networkPlugin"],
@@ -77,12 +89,12 @@ describe("diff, of what would be lost", () => {
   });
 
   it("creates a new stack, and blocks the removal of a protected one", async () => {
-    const created = await diffTexts(undefined, textOf({}));
+    const created = await diffSound(undefined, textOf({}));
     assert.deepEqual(
       [created.ok, created.warnings, [...new Set(created.changes.map(({ impact }) => impact))]],
       [true, [], ["create"]],
     );
-    assertBlocked(await diffTexts(textOf({}), undefined), [], /deletes the cluster.*pulumi destroy/);
+    assertBlocked(await diffSound(textOf({}), undefined), [], /deletes the cluster.*pulumi destroy/);
   });
 
   it("does not take a principal's new role for its old one under another name", async () => {
@@ -99,37 +111,5 @@ describe("diff, of what would be lost", () => {
       /203.0.112.0\/23` lose the API server.*fileCSIDriver.*more than 30 days old/,
     );
     assert.deepEqual((await diff({}, wide)).warnings, []);
-  });
-});
-
-describe("diff, of causes", () => {
-  const causes = ({ changes }: Awaited<ReturnType<typeof diff>>) => [
-    ...new Set(changes.map(({ type, group, paths }) => `${group ?? type.split(":").at(-1) ?? ""}: ${paths.join()}`)),
-  ];
-
-  it("tells apart settings that change together, even those that cannot change alone", async () => {
-    const spot = { "nodeGroups.workers.spot": true, "nodeGroups.workers.spotMaxPrice": 0.5 };
-    const result = await diff(
-      {},
-      { ...spot, skuTier: "PREMIUM", "maintenance.nodes.duration": 5, apiServerWaitMinutes: 5 },
-    );
-    assert.deepEqual(causes(result), [
-      `workers: ${Object.keys(spot).join()}`,
-      "ManagedCluster: skuTier",
-      "MaintenanceConfiguration: maintenance.nodes.duration",
-    ]);
-  });
-
-  it("keeps groups apart when very many settings change", async () => {
-    const names = Array.from({ length: 12 }, (_, index) => `g${index}`);
-    const groups = (maxCapacity: number) => ({
-      nodeGroups: Object.fromEntries(
-        names.map((name) => [name, { nodeSize: "large", singleGroup: true, maxCapacity }]),
-      ),
-    });
-    assert.deepEqual(
-      causes(await diff(groups(2), groups(3))).sort(),
-      names.map((name) => `${name}: nodeGroups.${name}.maxCapacity`).sort(),
-    );
   });
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import type { Change, Side } from "../../../cli/diff/change";
 import { compareSides, diffStack, type StackDiff } from "../../../cli/diff/report";
-import { loadSide } from "../../../cli/diff/sides";
+import { loadSide, stackOf } from "../../../cli/diff/sides";
 import { TODAY } from "../../command";
 import { LEAN } from "../../lifecycle/stack";
 import { laidOver } from "../../lifecycle/matrix-cases";
@@ -30,27 +30,26 @@ export function diffTexts(old: string | undefined, next: string | undefined): Pr
 const sides = new Map<string, Side>();
 
 /** Most tests start from the same few stacks, so each is planned once. */
-async function sideOf(flat: Flat): Promise<Side> {
-  const text = textOf(flat);
-  const { side, errors } = sides.has(text)
-    ? { side: sides.get(text), errors: [] }
-    : await loadSide({ file: FILE, text }, "test");
+export async function sideOf(text: string, stack = "test"): Promise<Side> {
+  const known = sides.get(stack + text);
+  if (known) return known;
+  const { side, errors } = await loadSide({ file: FILE, text }, stack);
   assert.ok(side, JSON.stringify(errors));
-  sides.set(text, side);
+  sides.set(stack + text, side);
   return side;
 }
 
+/** `diffTexts`, for texts with no mistakes, whose plans can be shared. */
+export async function diffSound(old: string | undefined, next: string | undefined): Promise<StackDiff> {
+  const stack = stackOf({ file: FILE, text: next });
+  const load = async (text?: string): Promise<Side> => (text === undefined ? { resources: [] } : sideOf(text, stack));
+  const [before, after] = [await load(old), await load(next)];
+  return { stack, file: FILE, ran: true, errors: [], after, ...(await compareSides(before, after, stack, TODAY)) };
+}
+
 /** @param given What both sides have. */
-export async function diff(from: Flat, to: Flat, given: Flat = {}): Promise<StackDiff> {
-  const [before, after] = [await sideOf({ ...given, ...from }), await sideOf({ ...given, ...to })];
-  return {
-    stack: "test",
-    file: FILE,
-    ran: true,
-    errors: [],
-    after,
-    ...(await compareSides(before, after, "test", TODAY)),
-  };
+export function diff(from: Flat, to: Flat, given: Flat = {}): Promise<StackDiff> {
+  return diffSound(textOf({ ...given, ...from }), textOf({ ...given, ...to }));
 }
 
 /** The changes to one kind of resource, such as `AgentPool`. */

@@ -70,8 +70,8 @@ describe("diff's comment", () => {
       ...mild,
       changes: Array.from({ length: 400 }, (_, n) => ({ ...change, reason: `${n} ${"é ".repeat(200)}` })),
     };
-    for (const stacks of [1, 150]) {
-      const comment = formatMarkdown([...Array<typeof long>(stacks).fill(long), grave]);
+    for (const others of [[long], Array<typeof long>(150).fill({ ...long, changes: long.changes.slice(0, 3) })]) {
+      const comment = formatMarkdown([...others, grave]);
       assert.ok(comment.startsWith(MARKER) && Buffer.byteLength(comment) < 65_536);
       assert.match(comment, /\*\*blocked\*\*[^]*shortened to fit/);
     }

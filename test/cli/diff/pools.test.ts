@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { assertBlocked, diff, of } from "./diffing";
+import { judge } from "../../../cli/diff/judge";
+import { TODAY } from "../../command";
+import { assertBlocked, diff, of, sideOf, textOf } from "./diffing";
 
 const W = "nodeGroups.workers";
 
@@ -68,6 +70,15 @@ describe("diff, of pools", () => {
     assert.ok(await warns({ clusterVersion: "1.37" }));
     assert.ok(await warns({ nodeGroups: {} }));
     assert.ok(!(await warns({ [`${W}.labels`]: { a: "b" } })));
+  });
+
+  it("says what else changes in a pool that is upgraded or rotated", async () => {
+    const harsh = { [`${W}.maxCapacity`]: 4, [`${W}.taints`]: [{ key: "a", effect: "NO_EXECUTE" }] };
+    for (const main of [{ clusterVersion: "1.37" }, { [`${W}.nodeSize`]: "xlarge" }]) {
+      const { judged } = judge(await sideOf(textOf({})), await sideOf(textOf({ ...main, ...harsh })), TODAY);
+      const pool = judged.find(({ change }) => change.group === "workers");
+      assert.match(pool?.change.reason ?? "", /Also: Nodes beyond 2 in each pool.*`a=:NoExecute` are evicted/);
+    }
   });
 
   it("warns of disks left in a zone, and says which changes in place move pods", async () => {

@@ -8,9 +8,9 @@ import { planReport } from "../../../cli/plan/report";
 import { printable } from "../../../cli/plan/resource";
 import { TODAY } from "../../command";
 import { settingsOfStack, STACKS } from "../../planning";
-import { assertBlocked, diff, diffTexts, of, textOf } from "./diffing";
+import { assertBlocked, diff, diffSound, of, textOf } from "./diffing";
 
-const ALL = { logging: undefined, monitoring: undefined };
+const MONITORING = { monitoring: undefined };
 const LOKI = "coreServicesConfig.loki";
 
 describe("diff, of services", () => {
@@ -34,7 +34,7 @@ describe("diff, of services", () => {
   });
 
   it("blocks the loss of stored metrics and of their namespace, but not of a namespace with no volumes", async () => {
-    const result = await diff({}, { "monitoring.enabled": false }, ALL);
+    const result = await diff(MONITORING, {});
     const blocked = result.changes.filter(({ impact }) => impact === "blocked");
     assert.deepEqual(blocked.map(({ name }) => name).sort(), [
       "platform-monitoring",
@@ -59,7 +59,7 @@ describe("diff, of services", () => {
   it("warns of a shorter retention, and of volume claims that cannot follow", async () => {
     const change = { [`${LOKI}.retentionDays`]: 7, [`${LOKI}.values`]: { write: { persistence: { size: "1Gi" } } } };
     assert.match(
-      (await diff({}, change, ALL)).warnings.join(),
+      (await diff({}, change, { logging: undefined })).warnings.join(),
       /more than 7 days old.*volume claims of `platform-loki`/,
     );
   });
@@ -75,7 +75,7 @@ describe("diff, of services", () => {
 
   it("compares secrets, and prints none, whether encrypted or typed in the clear", async () => {
     const secrets = (marker: string) => ({
-      ...ALL,
+      ...MONITORING,
       "coreServicesConfig.grafana.adminPassword": { secure: `v1:${marker}` },
       "coreServicesConfig.alertmanager.receivers": [
         { name: "chat", webhook_configs: [{ url: `https://example.com/${marker}` }] },
@@ -84,7 +84,7 @@ describe("diff, of services", () => {
     const result = await diff(secrets("marker-one"), secrets("marker-two"));
     assert.deepEqual(
       [...new Set(result.changes.flatMap(({ paths }) => paths))].sort(),
-      Object.keys(secrets("")).slice(2).sort(),
+      Object.keys(secrets("")).slice(1).sort(),
     );
 
     const text = textOf(secrets("marker-one"));
@@ -93,7 +93,7 @@ describe("diff, of services", () => {
       [formatText([result]), formatMarkdown([result]), JSON.stringify(jsonReport([result])), saved].join(),
       /marker-/,
     );
-    const same = await diffTexts(saved, text);
+    const same = await diffSound(saved, text);
     assert.deepEqual(same.changes, []);
     assert.match(same.warnings.join(), /A saved plan holds no secrets/);
   });

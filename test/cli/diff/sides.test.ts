@@ -1,14 +1,23 @@
 import assert from "node:assert/strict";
-import { planSettings, planStack } from "../../../cli/plan/plan-stack";
+import { planStack } from "../../../cli/plan/plan-stack";
 import { type PlanReport, planReport } from "../../../cli/plan/report";
-import { printable } from "../../../cli/plan/resource";
+import { printable, revealed } from "../../../cli/plan/resource";
 import { asArguments, asData } from "../../../cli/plan/settings-data";
+import { platformDefinition } from "../../../components/settings/definitions";
+import { readSettings } from "../../../components/settings/read";
 import { TODAY } from "../../command";
 import { settingsOfStack, STACKS } from "../../planning";
-import { assertBlocked, diffTexts, type Flat, textOf } from "./diffing";
+import { assertBlocked, diffSound, diffTexts, type Flat, textOf } from "./diffing";
+
+const reports = new Map<string, string>();
 
 async function saved(flat: Flat, alter: (report: PlanReport) => void = () => undefined): Promise<string> {
-  const report = printable(planReport("file", await planStack("file", textOf(flat), "elsewhere"), { today: TODAY }));
+  const text = textOf(flat);
+  const json =
+    reports.get(text) ??
+    JSON.stringify(printable(planReport("file", await planStack("file", text, "elsewhere"), { today: TODAY })));
+  reports.set(text, json);
+  const report = JSON.parse(json) as PlanReport;
   alter(report);
   return JSON.stringify(report);
 }
@@ -20,19 +29,19 @@ describe("diff, of saved plans", () => {
   const CHANGE = { "nodeGroups.workers.nodeSize": "xlarge", skuTier: "STANDARD" };
 
   it("gives the same changes with a saved plan on either side", async () => {
-    const { changes } = await diffTexts(textOf({}), textOf(CHANGE));
-    assert.deepEqual((await diffTexts(await saved({}), textOf(CHANGE))).changes, changes);
+    const { changes } = await diffSound(textOf({}), textOf(CHANGE));
+    assert.deepEqual((await diffSound(await saved({}), textOf(CHANGE))).changes, changes);
     const renamed: unknown = JSON.parse(
       JSON.stringify(changes).replaceAll("urn:pulumi:test::", "urn:pulumi:elsewhere::"),
     );
     for (const old of [textOf({}), await saved({})]) {
-      assert.deepEqual(JSON.parse(JSON.stringify((await diffTexts(old, await saved(CHANGE))).changes)), renamed);
+      assert.deepEqual(JSON.parse(JSON.stringify((await diffSound(old, await saved(CHANGE))).changes)), renamed);
     }
   });
 
   it("shows what another version of the package made differently, with no setting to blame", async () => {
     const older = await saved({}, (report) => (resourceOf(report, "ManagedCluster").inputs.dnsPrefix = "other"));
-    assertBlocked(await diffTexts(older, textOf({ skuTier: "STANDARD" })), [], /replaces the cluster/);
+    assertBlocked(await diffSound(older, textOf({ skuTier: "STANDARD" })), [], /replaces the cluster/);
   });
 
   it("blocks a child that was renamed with no alias", async () => {
@@ -40,7 +49,7 @@ describe("diff, of saved plans", () => {
       const window = resourceOf(report, "MaintenanceConfiguration");
       Object.assign(window, { urn: `${window.urn}-old`, name: `${window.name}-old` });
     });
-    assertBlocked(await diffTexts(older, textOf({})), [], /same object as `platform-control-plane-window-old`/);
+    assertBlocked(await diffSound(older, textOf({})), [], /same object as `platform-control-plane-window-old`/);
   });
 
   it("refuses a plan that failed, holds several, is cut short or is something else", async () => {
@@ -58,11 +67,11 @@ describe("diff, of saved plans", () => {
     }
   });
 
-  it("relies on settings that plan the same when they are read a second time", async () => {
+  it("relies on settings that stay the same when they are read a second time", async () => {
     for (const stack of STACKS) {
-      const first = await planSettings(settingsOfStack(stack), stack);
-      const second = await planSettings(asArguments(await asData(first.settings)), stack);
-      assert.deepEqual(printable(second.resources), printable(first.resources));
+      const first = await asData(readSettings(platformDefinition, settingsOfStack(stack)));
+      const second = await asData(readSettings(platformDefinition, asArguments(first)));
+      assert.deepEqual(revealed(second), revealed(first));
     }
   });
 });

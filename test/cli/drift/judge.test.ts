@@ -75,7 +75,7 @@ describe("drift", () => {
     );
     const { status, stdout } = await aksPlatform(["drift", file]);
     assert.equal(status, 1);
-    assert.match(stdout, /^AgentPool one differs from the program\n {2}maxCount\n/);
+    assert.match(stdout, /^AgentPool one differs from the program\n {2}- maxCount\n/);
     assert.doesNotMatch(stdout, /987/);
   });
 });

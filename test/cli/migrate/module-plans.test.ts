@@ -75,7 +75,7 @@ describeWithData("migrate against the module's own plans", (folder) => {
   for (const name of ["max-2-over-3-zones", "group-named-system", "system-arm64"]) {
     it(`plans the pools of ${name}`, async () => {
       const { changed_from_baseline: changes, pools = [] } = edgeCases[name] ?? {};
-      assertSame(await poolsOf(changes), pools, SIZES);
+      assertSame(await poolsOf({ ...changes, logging_monitoring_enabled: false }), pools, SIZES);
     });
   }
 });

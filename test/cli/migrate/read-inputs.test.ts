@@ -81,6 +81,13 @@ describe("migrate's reading of Terraform", () => {
     );
   });
 
+  it("lays .tfvars files over each other, input by input", async () => {
+    const common = scratchFile("common.tfvars", 'location = "x"\ntags = { a = 1 }');
+    const { inputs } = await readInputs(common, [scratchFile("prod.tfvars.json", '{"tags": {"b": 2}}')]);
+    assert.deepEqual(inputs, { location: "x", tags: { b: 2 } });
+    await assert.rejects(readInputs(common, [FIXTURE]), /Name the file that calls the module first/);
+  });
+
   it("prefers a .tfvars value to a default, and says when it used a default", async () => {
     assert.deepEqual((await readInputs(FIXTURE, [])).defaultsUsed, ["var.environment"]);
     const values = scratchFile("dev.tfvars", 'environment = "dev"\ngrafana_password = "s3cret-tfvars"');

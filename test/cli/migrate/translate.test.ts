@@ -217,7 +217,12 @@ describe("migrate's translation", () => {
         [],
         text,
       );
-      assert.deepEqual((await plan()).errors, []);
+      // Most of a plan's time goes on logging and monitoring, so they are off where a case is not about them.
+      const isOfCluster = !Object.keys(settings).some((path) =>
+        /^(logging|monitoring|coreServices|containerInsights)/.test(path),
+      );
+      const lean = isOfCluster && migrated({ ...inputs, logging_monitoring_enabled: false });
+      assert.deepEqual((await (lean ? lean.plan() : plan())).errors, []);
     });
   }
 
