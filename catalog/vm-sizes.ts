@@ -91,9 +91,11 @@ export function findVmSize(name: string): VmSize | undefined {
   return found.get(key);
 }
 
+let allNames: readonly string[] | undefined;
+
 /** The name of every size that AKS knows. */
-export function vmSizeNames(): string[] {
-  return seriesRows()
+export function vmSizeNames(): readonly string[] {
+  return (allNames ??= seriesRows()
     .flatMap(sizesOfSeries)
-    .map((size) => size.name);
+    .map((size) => size.name));
 }

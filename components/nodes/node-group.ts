@@ -3,7 +3,7 @@ import * as pulumi from "@pulumi/pulumi";
 import type { Cluster } from "../cluster/cluster";
 import { componentWith } from "../component";
 import type { NodeGroupSettingsArgs } from "../settings/args.gen";
-import { nodeGroupDefinition } from "../settings/definitions";
+import { nodeGroupDefinition, requireCluster } from "../settings/definitions";
 import { readSettings } from "../settings/read";
 
 export interface NodeGroupArgs extends NodeGroupSettingsArgs {
@@ -24,6 +24,7 @@ export class NodeGroup extends componentWith<NodeGroupOutputs>() {
 
   constructor(name: string, args: NodeGroupArgs, opts?: pulumi.ComponentResourceOptions) {
     const { cluster, groupName = name, ...own } = args;
+    requireCluster(cluster);
     const group = readSettings(nodeGroupDefinition(cluster, groupName), own);
     super("NodeGroup", name, pulumi.mergeOptions({ parent: cluster }, opts));
 

@@ -19,7 +19,7 @@ import { WORKLOAD_IDENTITY_CHECKS, withoutClusterProblems } from "./checks/workl
 import { clusterSchema, type ClusterSettings } from "./cluster";
 import { nodeGroupSchema, type NodeGroupSettings } from "./nodes";
 import { platformSchema, type PlatformSettings } from "./platform";
-import { below, type Problems, runChecks } from "./problems";
+import { below, type Problems, runChecks, SettingsError } from "./problems";
 import { type Definition, readSettings, wasRead } from "./read";
 import { coreServicesSchema } from "./services";
 import { join } from "./unread";
@@ -65,12 +65,18 @@ export const platformDefinition: Definition<PlatformSettings> = {
   ],
 };
 
+/** A program in plain JavaScript has no type check to say this. */
+export function requireCluster(cluster: unknown): void {
+  if (!cluster) throw new SettingsError([{ path: ["cluster"], message: "is required. Give the `Cluster` to join" }]);
+}
+
 /** The arguments of `CoreServices`, joined with the settings of its cluster and of the groups that it has so far. */
 export function readServiceSettings(args: {
   cluster: { settings: ClusterSettings; groups: NodeGroups };
 }): PlatformSettings {
   if (wasRead(args)) return args as unknown as PlatformSettings;
   const { cluster, ...given } = args;
+  requireCluster(cluster);
   const whole = (own: z.output<typeof coreServicesSchema>): PlatformSettings =>
     join(join(cluster.settings, own), {
       nodeGroups: cluster.groups,

@@ -7,6 +7,10 @@ const MAX_DEPTH = 64;
 /** Counted after aliases are expanded. */
 const MAX_VALUES = 100_000;
 
+// Text pasted from a web page often has these. A key that they indent would be lost in silence.
+const NO_BREAK_SPACE = "\u00a0";
+const PASTED = "the line has a no-break space, which YAML does not take for a space. Type a plain one";
+
 export type Tree = { line: number; anchored?: boolean } & (
   | { kind: "scalar"; value: string | number | boolean | null; typed: string }
   | { kind: "list"; items: Tree[] }
@@ -75,6 +79,7 @@ class TreeBuilder {
       const [key, value] = [this.build(pair.key, depth + 1, keyLine), this.build(pair.value, depth + 1, keyLine)];
       if (key.kind !== "scalar") throw new YamlError(keyLine, "a key must be text. Quote a value that starts with {{");
       const name = String(key.value);
+      if (name.startsWith(NO_BREAK_SPACE)) throw new YamlError(keyLine, PASTED);
       if (entries.has(name)) throw new YamlError(keyLine, `${key.typed} is given twice in one block. Keep one`);
       if (name === "<<") merged.push(...(value.kind === "list" ? value.items : [value]));
       else entries.set(name, yaml.isNode(pair.value) && pair.value.anchor ? { ...value, anchored: true } : value);
@@ -107,14 +112,17 @@ export function parseYamlTree(text: string): Tree {
   }
   const lineCounter = new yaml.LineCounter();
   const options = { schema: "failsafe", lineCounter, uniqueKeys: false, prettyErrors: false };
-  const [document = new yaml.Document(), ...others] = yaml.parseAllDocuments(text, options);
+  // The engine takes a lone CR for a line end too.
+  const source = text.replace(/\r(?!\n)/g, "\n");
+  const [document = new yaml.Document(), ...others] = yaml.parseAllDocuments(source, options);
   const [error] = document.errors;
   if (error) {
     const message =
       error.code === "RESOURCE_EXHAUSTION"
         ? `it is nested deeper than the limit of ${MAX_DEPTH} levels`
         : error.message;
-    throw new YamlError(lineCounter.linePos(error.pos[0]).line, message);
+    const { line } = lineCounter.linePos(error.pos[0]);
+    throw new YamlError(line, source.split("\n")[line - 1]?.includes(NO_BREAK_SPACE) ? PASTED : message);
   }
   const ignored = others.find(({ contents }) => yaml.isCollection(contents));
   if (ignored) {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as pulumi from "@pulumi/pulumi";
 import fc from "fast-check";
+import { CoreServices, NodeGroup } from "../../../components";
 import { platformSchema } from "../../../components/settings/platform";
 import { allSettings } from "../../../components/settings/shape";
 import { assertRefused, azureId, mistakes, plan, read } from "../../planning";
@@ -77,6 +78,11 @@ describe("settings, as people type them", () => {
 
   it("says what a missing setting is for", () => {
     assertRefused({ clusterName: undefined }, "clusterName", /is required\. The cluster's name/);
+  });
+
+  it("says that a part needs its cluster", () => {
+    for (const Part of [NodeGroup, CoreServices])
+      assert.throws(() => new Part("a", {} as never), /cluster: is required/);
   });
 
   it("refuses an Output or a Promise where the value decides what exists", () => {

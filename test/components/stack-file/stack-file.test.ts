@@ -18,6 +18,10 @@ describe("a stack file", () => {
     assert.deepEqual(parse(saved.replaceAll("\n", "\r\n")).settings, { location: "eastus" });
   });
 
+  it("reads the same with lone CRs for line ends", () => {
+    assert.deepEqual(parse(under("fips: true").replaceAll("\n", "\r")).settings, { fips: true });
+  });
+
   it("follows anchors and merges, and a block's own keys win", () => {
     const { settings } = parse(under("a: &base { x: 1, y: 2 }", "b: { y: 3, <<: *base }", "c: *base"));
     assert.deepEqual(settings, { a: { x: 1, y: 2 }, b: { x: 1, y: 3 }, c: { x: 1, y: 2 } });
@@ -90,6 +94,8 @@ describe("a stack file", () => {
   const unreadable: [title: string, text: string, message: RegExp, line?: number][] = [
     ["a key given twice", under("fips: true", "fips: false"), /fips is given twice/, 4],
     ["a tab for indentation", "config:\n\taks:platform: {}", /[Tt]abs/, 2],
+    ["no-break spaces for indentation", `${under("fips: true")}${"\u00a0".repeat(4)}tags: {}\n`, /no-break space/, 4],
+    ["a no-break space after a key", under("location:\u00a0eastus", "fips: true"), /no-break space/, 3],
     ["a second document", `${under("fips: true")}---\nconfig: {}\n`, /nothing after this/, 4],
     ["an alias with no anchor", under("tags: *common"), /no anchor/, 3],
     ["an alias of itself", under("tags: &self { a: *self }"), /nested deeper/],
