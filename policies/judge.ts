@@ -24,6 +24,8 @@ export interface Finding {
   message: string;
 }
 
+export type FindingHandler = (finding: Finding, subject: Subject) => void;
+
 export interface Circumstances {
   today: string;
   exemptions: readonly Exemption[];
@@ -65,9 +67,13 @@ function applyExemption(outcome: Outcome, exemption: Exemption | undefined, toda
   return { verdict: "exempt", message: `Exempt until ${expires} (${reason}): ${outcome.message}` };
 }
 
-/** The one place where rules, levels and exemptions meet. The pack, `plan` and `audit` all call it. */
-export function judge(estate: Estate, rules: readonly ActiveRule[], { today, exemptions }: Circumstances): Finding[] {
-  const findings: Finding[] = [];
+/** The one place where rules, levels and exemptions meet. Findings come rule by rule. */
+export function judgeEach(
+  estate: Estate,
+  rules: readonly ActiveRule[],
+  { today, exemptions }: Circumstances,
+  handle: FindingHandler,
+): void {
   for (const { rule, level, settings } of rules) {
     const evaluate = evaluatorOf(rule, { today, settings, estate });
     const ownExemptions = exemptions.filter((exemption) => exemption.rule === rule.name);
@@ -78,7 +84,7 @@ export function judge(estate: Estate, rules: readonly ActiveRule[], { today, exe
       const { verdict, message } = applyExemption(outcome, exemption, today);
       const { resource, clusterName: cluster, poolName: pool } = subject;
       const { name: policy, peers } = rule;
-      findings.push({
+      const finding = {
         policy,
         peers,
         level,
@@ -89,9 +95,15 @@ export function judge(estate: Estate, rules: readonly ActiveRule[], { today, exe
         pool,
         clusterUrn: subject.cluster?.resource.urn,
         message,
-      });
+      };
+      handle(finding, subject);
     }
   }
+}
+
+export function judge(estate: Estate, rules: readonly ActiveRule[], circumstances: Circumstances): Finding[] {
+  const findings: Finding[] = [];
+  judgeEach(estate, rules, circumstances, (finding) => findings.push(finding));
   return findings;
 }
 

@@ -26,6 +26,20 @@ function merge(earlier: unknown, later: unknown): unknown {
   return { ...earlier, ...Object.fromEntries(merged) };
 }
 
+/** ARM's own limit. */
+const MAX_RANGE = 10_000;
+
+function contains(holder: unknown, sought: unknown): boolean | undefined {
+  if (Array.isArray(holder)) return holder.some((item) => isDeepStrictEqual(item, sought));
+  if (isText(holder)) return isText(sought) ? holder.includes(sought) : undefined;
+  return isObject(holder) ? memberOf(holder, sought) !== undefined : undefined;
+}
+
+function unionOfLists(lists: unknown[]): unknown[] | undefined {
+  if (!lists.every(Array.isArray)) return undefined;
+  return [...new Map(lists.flat().map((item: unknown) => [JSON.stringify(item), item])).values()];
+}
+
 /** The subscription is left out, as nothing in a template tells it. */
 export function resourceId(...args: unknown[]): string | undefined {
   const at = args.findIndex((arg) => isText(arg) && /^microsoft\.\w+\//i.test(arg));
@@ -50,6 +64,10 @@ export const COMPOSING_FUNCTIONS = new Map<string, TemplateFunction>(
     subscriptionresourceid: resourceId,
     tolower: (text) => (isText(text) ? text.toLowerCase() : undefined),
     toupper: (text) => (isText(text) ? text.toUpperCase() : undefined),
+    extensionresourceid: (owner, ...args) => {
+      const tail = resourceId(...args);
+      return isText(owner) && tail ? owner + tail : undefined;
+    },
     coalesce: (...args) => args.find((arg) => arg !== null) ?? null,
   } satisfies Record<string, TemplateFunction>),
 );
@@ -65,8 +83,18 @@ export const DECIDING_FUNCTIONS = new Map<string, TemplateFunction>(
     equals: (a, b) => isDeepStrictEqual(a, b),
     greater: (a, b) => (typeof a === "number" && typeof b === "number" ? a > b : undefined),
     less: (a, b) => (typeof a === "number" && typeof b === "number" ? a < b : undefined),
-    contains: (holder, key) => (isObject(holder) ? memberOf(holder, key) !== undefined : undefined),
-    union: (...args) => (args.every(isObject) ? args.reduce<unknown>(merge, {}) : undefined),
+    greaterorequals: (a, b) => (typeof a === "number" && typeof b === "number" ? a >= b : undefined),
+    lessorequals: (a, b) => (typeof a === "number" && typeof b === "number" ? a <= b : undefined),
+    contains,
+    union: (...args) => (args.every(isObject) ? args.reduce<unknown>(merge, {}) : unionOfLists(args)),
+    shallowmerge: (parts) =>
+      Array.isArray(parts) && parts.every(isObject) ? Object.fromEntries(parts.flatMap(Object.entries)) : undefined,
+    first: (list) => (Array.isArray(list) ? (list[0] as unknown) : undefined),
+    last: (list) => (Array.isArray(list) ? (list.at(-1) as unknown) : undefined),
+    range: (start, count) =>
+      typeof start === "number" && typeof count === "number" && count >= 0 && count <= MAX_RANGE
+        ? Array.from({ length: count }, (_, index) => start + index)
+        : undefined,
     array: (value) => (Array.isArray(value) ? (value as unknown[]) : [value]),
     empty: (value) => sizeOf(value) === 0,
     length: sizeOf,
@@ -79,7 +107,10 @@ export const DECIDING_FUNCTIONS = new Map<string, TemplateFunction>(
     split: (text, by) => (isText(text) && isText(by) ? text.split(by) : undefined),
     // Text on the way stands for an unresolved object, and so does whatever is inside it.
     tryget: (holder, ...keys) => keys.reduce((at, key) => (isText(at) ? at : memberOf(at, key)), holder) ?? null,
-    // Bicep once wrote null as json('null').
-    json: (text) => (text === "null" ? null : undefined),
+    // Bicep writes a fraction as json('0.5'), and once wrote null as json('null').
+    json: (text) =>
+      isText(text) && /^(null|\[\]|\{\}|-?(0|[1-9]\d*)(\.\d+)?)$/.test(text)
+        ? (JSON.parse(text) as unknown)
+        : undefined,
   } satisfies Record<string, TemplateFunction>),
 );

@@ -16,6 +16,8 @@ export interface Declaration {
   target?: string;
   /** The resource that it is nested in. */
   parent?: Declaration;
+  /** The unresolved conditions and loop counts that it stands under. */
+  conditions: readonly string[];
 }
 
 const KINDS = new Map<string, Kind>([
@@ -47,9 +49,15 @@ export function kindOfType(type: string): Kind | undefined {
   return KINDS.get(type.toLowerCase());
 }
 
+/** Older PowerShell calls it ResourceId. */
+export function idOf(source: Json): string | undefined {
+  const id = property(source, "id") ?? property(source, "resourceId");
+  return typeof id === "string" ? id : undefined;
+}
+
 function urnOf({ source, type, names, target }: Declaration): string {
-  const id = property(source, "id");
-  return typeof id === "string" && !target ? id : (resourceId(type, ...names) ?? "").toLowerCase();
+  const id = idOf(source);
+  return id !== undefined && !target ? id : (resourceId(type, ...names) ?? "").toLowerCase();
 }
 
 /** The ID of the resource that a diagnostic setting, extension or role assignment is attached to. */
@@ -58,19 +66,19 @@ function attachedTo({ source, type, names, scope, parent, target }: Declaration)
   if (typeof given === "string") return /^microsoft\./i.test(given) ? `/providers/${given}` : given;
   if (/\/providers\//i.test(type) && names.length > 1) return resourceId(type.split(/\/providers\//i)[0], names[0]);
   if (parent) return urnOf(parent);
-  const id = property(source, "id");
-  return typeof id === "string" ? id.replace(/\/providers\/[^/]+\/[^/]+\/[^/]+$/i, "") : target;
+  return idOf(source)?.replace(/\/providers\/[^/]+\/[^/]+\/[^/]+$/i, "") ?? target;
 }
 
 /** Its properties in one object, as `az` prints them. Anything else that stands in their place is kept as it is. */
 function flatten(declaration: Declaration, kind: Kind): unknown {
   const { source, scope, target } = declaration;
   // What Azure returned has no expressions in it.
-  const isFromAzure = !target && String(property(source, "id")).startsWith("/");
+  const isFromAzure = !target && idOf(source)?.startsWith("/");
   const resolve = (value: unknown) => (isFromAzure ? value : scope.resolve(value));
   const properties = property(source, "properties") ?? undefined;
   const inner = resolve(properties ?? source);
   if (!isObject(inner)) return inner;
+  if (properties === undefined && kind === "cluster") return inner;
   const flat = { ...inner };
   for (const key of properties === undefined ? [] : OUTER_KEYS) flat[key] = resolve(property(source, key)) ?? flat[key];
   // `az` moves a pool's own `type` aside, to make room for the resource's.
@@ -95,14 +103,26 @@ function requireProperties(fields: Fields, { source, names }: Declaration): void
   throw new CannotRun(`the cluster ${names.join("/")} is listed without its properties. Use \`az aks list\``);
 }
 
-/** Undefined for a type that no rule reads. */
-export function toResource(declaration: Declaration, fileListsMore: boolean): Resource | undefined {
-  const { source, type, names, scope, target } = declaration;
+/** Past its depth, which is 2 by default, ConvertTo-Json writes a value's type or a summary of it. */
+const CUT_BY_POWERSHELL = /"(@\{|System\.(Object\[\]|Collections\.)|Microsoft\.Azure\.(Commands|Management)\.)/;
+
+function requireFullDepth({ source }: Declaration): void {
+  if (!("Name" in source) || !CUT_BY_POWERSHELL.test(JSON.stringify(source))) return;
+  throw new CannotRun("PowerShell has left out its nested values. Write it with `ConvertTo-Json -Depth 100`");
+}
+
+/**
+ * Undefined for a type that no rule reads.
+ * @param unlistedKinds What the file is silent about, unless a resource lists its own children.
+ */
+export function toResource(declaration: Declaration, unlistedKinds: readonly Kind[]): Resource | undefined {
+  const { source, type, names, scope, target, conditions } = declaration;
   const kind = kindOfType(type);
   if (!kind) return undefined;
   const live = target === undefined;
-  const given = property(source, "id");
-  const id = live && typeof given === "string" && given.startsWith("/") ? given : undefined;
+  if (live) requireFullDepth(declaration);
+  const given = idOf(source);
+  const id = live && given?.startsWith("/") ? given : undefined;
   const external = property(source, "existing") === true;
   const flat = external ? UNKNOWN : flatten(declaration, kind);
   const fields = new Fields(id ? flat : scope.evaluation.settle(flat));
@@ -122,7 +142,8 @@ export function toResource(declaration: Declaration, fileListsMore: boolean): Re
     fields,
     apiVersion: live ? undefined : settle(scope.resolve(property(source, "apiVersion"))),
     live,
-    childrenUnlisted: live && !fileListsMore && !Array.isArray(property(source, "resources")),
+    unlistedKinds: live && Array.isArray(property(source, "resources")) ? undefined : unlistedKinds,
+    conditions,
     external,
     propertyDependencies: id ? undefined : { parent: parentUrn ? [parentUrn] : [], ...linksOf(flat) },
   };

@@ -53,6 +53,8 @@ export class Scope {
     /** The index of each loop that is open, by name. The resource's own loop is also under "". */
     private readonly indexes: Json = {},
     private readonly cache = new Map<string, unknown>(),
+    /** The arguments of the lambdas that are open. */
+    private readonly lambdaVariables: Json = {},
   ) {}
 
   resolve(value: unknown): unknown {
@@ -109,9 +111,29 @@ export class Scope {
       if (typeof holds === "boolean") return this.evaluate(holds ? whenTrue : whenFalse);
       return this.evaluation.placeholder(holds, expression);
     }
+    if (expression.call === "map" || expression.call === "filter") {
+      return this.overList(expression.call, expression.args) ?? this.evaluation.placeholder(expression);
+    }
     const args = expression.args.map((arg) => this.evaluate(arg));
     const result = this.call(expression.call, args);
     return result === undefined ? this.evaluation.placeholder(expression.call, args) : this.evaluation.spend(result);
+  }
+
+  /** `map(list, lambda('item', 'index', body))` and its like. */
+  private overList(name: "map" | "filter", [source, lambda]: Expression[]): unknown[] | undefined {
+    const list = source && this.evaluate(source);
+    const parts = lambda && "call" in lambda && lambda.call === "lambda" ? lambda.args : [];
+    const body = parts.at(-1);
+    if (!Array.isArray(list) || !body) return undefined;
+    const names = parts.slice(0, -1).map((part) => String(this.evaluate(part)));
+    const results = list.map((item: unknown, index) => {
+      const bound = Object.fromEntries(names.map((key, at) => [key, [item, index][at]]));
+      const variables = { ...this.lambdaVariables, ...bound };
+      const scope = new Scope(this.evaluation, this.template, this.given, this.indexes, this.cache, variables);
+      return this.evaluation.spend(scope.evaluate(body));
+    });
+    if (name === "map") return results;
+    return results.some(isUnresolved) ? undefined : list.filter((_, index) => results[index]);
   }
 
   private call(name: string, args: unknown[]): unknown {
@@ -119,12 +141,17 @@ export class Scope {
     if (name === "reference" && typeof first === "string") return `${first}/${MARK}`;
     const composed = COMPOSING_FUNCTIONS.get(name);
     if (composed) return composed(...args);
-    // Equality looks inside its arguments. The rest look no further than their surface.
-    if (name === "equals" ? JSON.stringify(this.evaluation.settle(args)).includes(UNKNOWN) : args.some(isUnresolved)) {
+    // One operand can settle these.
+    if (name === "and" && args.includes(false)) return false;
+    if (name === "or" && args.includes(true)) return true;
+    // A comparison looks inside its arguments. The rest look no further than their surface.
+    const compares = name === "equals" || (name === "contains" && Array.isArray(first));
+    if (compares ? JSON.stringify(this.evaluation.settle(args)).includes(UNKNOWN) : args.some(isUnresolved)) {
       return undefined;
     }
     if (name === "parameters") return this.once(name, String(first), (key) => this.parameter(key));
     if (name === "variables") return this.once(name, String(first), (key) => this.variable(key));
+    if (name === "lambdavariables") return memberOf(this.lambdaVariables, first);
     if (name === "copyindex") {
       const index = property(this.indexes, typeof first === "string" ? first : "");
       return typeof index === "number" ? index + (args.find((arg) => typeof arg === "number") ?? 0) : undefined;

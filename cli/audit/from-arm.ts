@@ -1,17 +1,13 @@
 // Finds the resources in what ARM and `az` write: one resource, a list of them, or a template.
 import { Fields, isObject, type Json, property } from "../../policies/model/fields";
-import type { Resource } from "../../policies/model/resource";
-import { type Declaration, kindOfType, toResource } from "./arm-resource";
-import { Evaluation, Scope } from "./arm-scope";
+import { ATTACHED_KINDS, type Kind, type Resource } from "../../policies/model/resource";
+import { type Declaration, idOf, kindOfType, toResource } from "./arm-resource";
+import { Evaluation, isUnresolved, Scope } from "./arm-scope";
 
 const CLUSTER_TYPE = "Microsoft.ContainerService/managedClusters";
+const DEPLOYMENT_TYPE = "microsoft.resources/deployments";
 
-interface Place {
-  scope: Scope;
-  /** The template's scope, as an ID. An export has none. */
-  target?: string;
-  parent?: Declaration;
-}
+type Place = Pick<Declaration, "scope" | "target" | "parent" | "conditions">;
 
 function text(object: Json, key: string): string | undefined {
   const value = property(object, key);
@@ -27,33 +23,38 @@ function isTemplate(object: Json): boolean {
   return property(object, "contentVersion") !== undefined || /deploymentTemplate/i.test(text(object, "$schema") ?? "");
 }
 
-function* inTemplate(template: Json, scope: Scope): Generator<Declaration> {
+function* inTemplate(template: Json, scope: Scope, conditions: Place["conditions"]): Generator<Declaration> {
   const isAboveGroups = /(subscription|managementGroup|tenant)DeploymentTemplate/i.test(
     text(template, "$schema") ?? "",
   );
   const target = isAboveGroups ? "/subscriptions/-" : "/subscriptions/-/resourceGroups/-";
-  for (const resource of objectsIn(property(template, "resources"))) yield* inResource(resource, { scope, target });
+  for (const resource of objectsIn(property(template, "resources")))
+    yield* inResource(resource, { scope, target, conditions });
 }
 
-/** Bicep compiles each module to one of these. */
-function* inDeployment(deployment: Json, scope: Scope): Generator<Declaration> {
-  const properties = new Fields(property(deployment, "properties"));
+/** Bicep compiles each module to one of these. One whose template is elsewhere stands for itself. */
+function* inDeployment(deployment: Declaration): Generator<Declaration> {
+  const { source, scope, conditions } = deployment;
+  const properties = new Fields(property(source, "properties"));
   const template = properties.peek("template");
-  if (!isObject(template)) return;
+  if (!isObject(template)) {
+    yield deployment;
+    return;
+  }
   const hasOwnScope =
     properties.known("expressionEvaluationOptions.scope")?.toLowerCase() === "inner" || "languageVersion" in template;
   const given = () => scope.resolve(properties.peek("parameters"));
-  yield* inTemplate(template, hasOwnScope ? new Scope(scope.evaluation, template, given()) : scope);
+  yield* inTemplate(template, hasOwnScope ? new Scope(scope.evaluation, template, given()) : scope, conditions);
 }
 
 /** Its own type and name, with its parent's before them where it is nested and leaves them out. */
 function identify(source: Json, { scope, parent }: Place): Pick<Declaration, "type" | "names"> {
-  const typeInId = /.*\/providers\/([^/]+\/[^/]+)\/[^/]+(\/[^/]+)?/i
-    .exec(text(source, "id") ?? "")
-    ?.slice(1)
-    .join("");
+  const id = idOf(source) ?? "";
+  const typeInId = /.*\/providers\/([^/]+\/[^/]+)\/[^/]+(\/[^/]+)?/i.exec(id)?.slice(1).join("");
   const guessed = typeInId ?? (property(source, "agentPoolProfiles") === undefined ? "" : CLUSTER_TYPE);
-  const stated = text(source, "type") ?? text(source, "resourceType");
+  // PowerShell gives a diagnostic setting or an extension the type of the resource that it is attached to.
+  const isAttached = /\/providers\/.*\/providers\//i.test(id);
+  const stated = isAttached ? typeInId : (text(source, "type") ?? text(source, "resourceType"));
   const type = stated !== undefined && (parent !== undefined || stated.includes(".")) ? stated : guessed;
   const name = scope.resolve(text(source, "name"));
   const names = typeof name === "string" ? name.split("/") : [];
@@ -65,13 +66,17 @@ function identify(source: Json, { scope, parent }: Place): Pick<Declaration, "ty
 
 function* inResource(source: Json, place: Place): Generator<Declaration> {
   const loop = property(source, "copy");
+  const count = isObject(loop) ? place.scope.resolve(property(loop, "count")) : 1;
   for (const scope of (isObject(loop) ? place.scope.turnsOf(loop, true) : undefined) ?? [place.scope]) {
-    if (scope.resolve(property(source, "condition")) === false) continue;
-    const declaration = { ...place, scope, source, ...identify(source, { ...place, scope }) };
-    if (declaration.type.toLowerCase() === "microsoft.resources/deployments") yield* inDeployment(source, scope);
+    const condition = scope.resolve(property(source, "condition"));
+    if (condition === false) continue;
+    const conditions = [...place.conditions, ...[count, condition].filter(isUnresolved).map(String)];
+    const here = { ...place, scope, conditions };
+    const declaration = { ...here, source, ...identify(source, here) };
+    if (declaration.type.toLowerCase() === DEPLOYMENT_TYPE) yield* inDeployment(declaration);
     else yield declaration;
     for (const child of objectsIn(property(source, "resources"))) {
-      yield* inResource(child, { ...place, scope, parent: declaration });
+      yield* inResource(child, { ...here, parent: declaration });
     }
   }
 }
@@ -80,9 +85,9 @@ function* inDocument(document: unknown, evaluation: Evaluation, parameters: Json
   if (Array.isArray(document)) for (const item of document) yield* inDocument(item, evaluation, parameters);
   if (!isObject(document)) return;
   if (isTemplate(document)) {
-    yield* inTemplate(document, new Scope(evaluation, document, parameters));
+    yield* inTemplate(document, new Scope(evaluation, document, parameters), []);
   } else if (["type", "id", "name"].some((key) => text(document, key) !== undefined)) {
-    yield* inResource(document, { scope: new Scope(evaluation, {}, {}) });
+    yield* inResource(document, { scope: new Scope(evaluation, {}, {}), conditions: [] });
   } else {
     // The envelopes of the REST API, Resource Graph and the portal's export.
     for (const key of ["value", "data", "resources", "template"]) {
@@ -91,12 +96,26 @@ function* inDocument(document: unknown, evaluation: Evaluation, parameters: Json
   }
 }
 
+/** The kinds of child that a cluster may have although the file shows none. */
+function unlistedKindsOf(declarations: readonly Declaration[]): (declaration: Declaration) => readonly Kind[] {
+  // `az` and Resource Graph print a cluster and its pools. Every other kind takes a command of its own.
+  const listed = new Set(declarations.map(({ type }) => kindOfType(type)));
+  const inExport = ATTACHED_KINDS.filter((kind) => !listed.has(kind));
+  const linksTemplates = declarations.some(({ type }) => type.toLowerCase() === DEPLOYMENT_TYPE);
+  return ({ target }) => (target === undefined ? inExport : linksTemplates ? ATTACHED_KINDS : []);
+}
+
+/** A Bicep module declares its parent again, as `existing`. That is one resource, and not two of one name. */
+function withoutRepeats(resources: readonly Resource[]): Resource[] {
+  const seen = new Set(resources.filter(({ external }) => !external).map(({ urn }) => urn));
+  return resources.filter(({ external, urn }) => !external || (!seen.has(urn) && seen.add(urn)));
+}
+
 /** @param parameters The `parameters` of an ARM parameter file. */
 export function fromArm(document: unknown, parameters: Json): Resource[] {
   const declarations = [...inDocument(document, new Evaluation(), parameters)];
-  // `az aks show` prints a cluster and its pools, and is silent about whatever else belongs to it.
-  const listsMore = declarations.some(({ type }) => !["cluster", "pool"].includes(kindOfType(type) ?? ""));
-  const resources = declarations.flatMap((declaration) => toResource(declaration, listsMore) ?? []);
+  const unlistedKinds = unlistedKindsOf(declarations);
+  const resources = withoutRepeats(declarations.flatMap((one) => toResource(one, unlistedKinds(one)) ?? []));
   // A child whose cluster's name cannot be worked out belongs to the file's cluster, if there is only one.
   const clusters = resources.filter(({ kind }) => kind === "cluster").map(({ urn }) => urn);
   if (clusters.length === 1) for (const resource of resources) resource.dependsOn = clusters;

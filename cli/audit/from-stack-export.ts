@@ -21,6 +21,26 @@ function withoutSecrets(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withoutSecrets(inner)]));
 }
 
+/** What the program set, with what Azure chose wherever the program said nothing. */
+function overOutputs(input: unknown, output: unknown): unknown {
+  if (Array.isArray(input) && Array.isArray(output)) {
+    const outputs = new Map(output.filter(isObject).map((item) => [item.name, item]));
+    return input.map((item: unknown) =>
+      isObject(item) && item.name ? overOutputs(item, outputs.get(item.name)) : item,
+    );
+  }
+  if (!isObject(input) || !isObject(output)) return input ?? output;
+  const merged = Object.entries(input).map(([key, value]) => [key, overOutputs(value, output[key])] as const);
+  return { ...output, ...Object.fromEntries(merged) };
+}
+
+function propsOf({ inputs = {}, outputs = {} }: State): Json {
+  const props = overOutputs(withoutSecrets(inputs), withoutSecrets(outputs));
+  if (!isObject(props)) return {};
+  // A cluster's outputs list its separate pools as they were at its last update, with those since replaced.
+  return isObject(inputs) && "agentPoolProfiles" in inputs ? props : { ...props, agentPoolProfiles: undefined };
+}
+
 function isState(value: unknown): value is State {
   return isObject(value) && typeof value.urn === "string" && typeof value.type === "string";
 }
@@ -32,10 +52,8 @@ export function fromStackExport(document: unknown): Resource[] | undefined {
   if (!Array.isArray(states)) return undefined;
   return states.filter(isState).flatMap((state) => {
     if (state.delete || !isJudgedType(state.type)) return [];
-    // The outputs add what Azure chose where the program said nothing.
-    const props = withoutSecrets({ ...state.outputs, ...state.inputs }) as Json;
     const name = state.urn.split("::").slice(3).join("::");
-    const resource = fromPulumi({ ...state, name, props, dependsOn: state.dependencies });
+    const resource = fromPulumi({ ...state, name, props: propsOf(state), dependsOn: state.dependencies });
     return resource ? [{ ...resource, live: true }] : [];
   });
 }

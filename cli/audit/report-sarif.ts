@@ -4,7 +4,8 @@ import { version } from "../../package.json";
 import type { Finding } from "../../policies/judge";
 import type { Rule } from "../../policies/rule";
 import { RULES } from "../../policies/rules";
-import type { AuditedFile } from "./run";
+import { printJson } from "../outcome";
+import type { Report } from "./report";
 
 /** GitHub's scale. */
 const SECURITY_SEVERITY = { low: "3.0", medium: "5.5", high: "8.0", critical: "9.5" };
@@ -49,20 +50,24 @@ function toResult({ policy, verdict, level, cluster, pool, resource, message }: 
   };
 }
 
-export function toSarif(audited: readonly AuditedFile[]): object {
-  const results = audited.flatMap(({ file, text, findings }) => {
-    const lines = linesByName(text);
-    const artifactLocation = { uri: uriOf(file) };
-    return findings
-      .filter(({ verdict }) => verdict !== "pass")
-      .map((finding) => {
-        const startLine = lines.get(finding.urn) ?? lines.get(finding.resource) ?? 1;
-        return toResult(finding, { artifactLocation, region: { startLine } });
-      });
-  });
+export function sarifReport(): Report {
+  const results: object[] = [];
   return {
-    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
-    version: "2.1.0",
-    runs: [{ tool: { driver: { name: "aks-platform", version, rules: RULES.map(toDescriptor) } }, results }],
+    open(file, text) {
+      const lines = linesByName(text);
+      const artifactLocation = { uri: uriOf(file) };
+      return (finding) => {
+        if (finding.verdict === "pass") return;
+        const startLine = lines.get(finding.urn) ?? lines.get(finding.resource) ?? 1;
+        results.push(toResult(finding, { artifactLocation, region: { startLine } }));
+      };
+    },
+    close() {
+      printJson({
+        $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+        version: "2.1.0",
+        runs: [{ tool: { driver: { name: "aks-platform", version, rules: RULES.map(toDescriptor) } }, results }],
+      });
+    },
   };
 }

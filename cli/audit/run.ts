@@ -1,24 +1,19 @@
 import { setFlagsFromString } from "node:v8";
 import { activeRules, sharedSettings } from "../../policies/config";
-import { blocks, type Finding, judge } from "../../policies/judge";
+import { blocks, type Finding, judgeEach } from "../../policies/judge";
 import { isObject, type Json, property } from "../../policies/model/fields";
-import { CannotRun, printJson, setExitStatus } from "../outcome";
+import { CannotRun, setExitStatus } from "../outcome";
 import { loadPackConfig } from "../policy-options";
 import { readUserFile } from "../read-file";
-import { parseJson, readJsonFile } from "../read-json";
+import { readJsonFile } from "../read-json";
 import type { AuditOptions } from "./command";
 import { readEstate } from "./read-estate";
-import { printJsonReport } from "./report-json";
-import { toSarif } from "./report-sarif";
-import { toText } from "./report-text";
+import type { Report } from "./report";
+import { jsonReport } from "./report-json";
+import { sarifReport } from "./report-sarif";
+import { textReport } from "./report-text";
 
 const FILE_LIMIT_MIB = 256;
-
-export interface AuditedFile {
-  file: string;
-  text: string;
-  findings: Finding[];
-}
 
 function readParameters(file: string | undefined): Json {
   if (file === undefined) return {};
@@ -28,27 +23,36 @@ function readParameters(file: string | undefined): Json {
   return parameters;
 }
 
-export function auditFiles(files: readonly string[], options: AuditOptions): AuditedFile[] {
+/** Returns whether they pass. Every file is read before the report is given anything, so a refusal stands alone. */
+export function auditFiles(files: readonly string[], options: AuditOptions, report: Pick<Report, "open">): boolean {
   const config = loadPackConfig(options);
   const rules = activeRules(config, "advisory");
   const { today = options.today, exemptions } = sharedSettings(config);
   const parameters = readParameters(options.parameters);
-  return files.map((file) => {
+  const sources = files.map((file) => {
     const text = readUserFile(file, FILE_LIMIT_MIB);
-    const estate = readEstate(parseJson(text, file), file, parameters);
-    return { file, text, findings: judge(estate, rules, { today, exemptions }) };
+    return { file, text, estate: readEstate(text, file, parameters) };
   });
+  const stops = (finding: Finding) =>
+    blocks(finding) || (options.strict === true && finding.verdict === "undecided" && finding.level === "mandatory");
+  let ok = true;
+  for (const { file, text, estate } of sources) {
+    const add = report.open(file, text);
+    judgeEach(estate, rules, { today, exemptions }, (finding, subject) => {
+      if (stops(finding)) ok = false;
+      add(finding, subject);
+    });
+  }
+  return ok;
 }
 
 export function runAudit(files: readonly string[], options: AuditOptions): void {
-  // Each rule is hot for a few milliseconds. Inlining into them all adds half to the CPU time and saves none.
+  // Each rule is hot for a few milliseconds. Optimising and inlining them all costs more CPU time than it saves.
   setFlagsFromString("--no-turbo-inlining");
-  const audited = auditFiles(files, options);
-  const stops = (finding: Finding) =>
-    blocks(finding) || (options.strict === true && finding.verdict === "undecided" && finding.level === "mandatory");
-  const ok = !audited.some(({ findings }) => findings.some(stops));
-  if (options.json) printJsonReport(audited, ok);
-  else if (options.sarif) printJson(toSarif(audited));
-  else process.stdout.write(toText(audited, ok));
+  // Later versions of V8 lack this flag, and would print a complaint.
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=1000000");
+  const report = options.json ? jsonReport() : options.sarif ? sarifReport() : textReport();
+  const ok = auditFiles(files, options, report);
+  report.close(ok);
   setExitStatus(ok);
 }

@@ -1,6 +1,7 @@
 // What the rules judge. A getter gives Azure's default for an absent field, and interrupts the rule on an unknown one.
 import { surgeNodes } from "../../catalog/pools";
 import { minorOf } from "../../catalog/versions";
+import { memoize } from "../memoize";
 import { cannotTell, type Fields, malformed, UNKNOWN } from "./fields";
 import type { Kind, Resource } from "./resource";
 
@@ -24,10 +25,12 @@ function readName(name: string | undefined): string | undefined {
   return name === UNKNOWN ? cannotTell("its name is not known") : name;
 }
 
+const parseMinor = memoize(minorOf);
+
 function readMinor(fields: Fields, path: string): number | undefined {
   const version = fields.text(path);
   if (version === undefined) return undefined;
-  return minorOf(version) ?? malformed(path, 'a version such as "1.36"');
+  return parseMinor(version) ?? malformed(path, 'a version such as "1.36"');
 }
 
 export class Cluster implements Subject {
@@ -50,15 +53,23 @@ export class Cluster implements Subject {
 
   get pools(): readonly Pool[] {
     if (this.fields.peek("agentPoolProfiles") === UNKNOWN) cannotTell("agentPoolProfiles is not known");
+    if (this.listedPools.some(({ resource }) => this.mayLack(resource))) cannotTell("which pools it gets is not known");
     return this.listedPools;
   }
 
   children(kind: Kind): Resource[] {
     const found = this.attached.filter((resource) => resource.kind === kind);
-    if (found.length === 0 && this.resource.childrenUnlisted) {
+    if (found.length === 0 && this.resource.unlistedKinds?.includes(kind)) {
       cannotTell("the file does not list the resources that belong to the cluster");
     }
+    if (found.some((child) => this.mayLack(child)))
+      cannotTell("whether the resource that it needs is deployed is not known");
     return found;
+  }
+
+  /** Whether the cluster could be deployed without this child, or with several of it. */
+  private mayLack({ conditions }: Resource): boolean {
+    return conditions?.some((condition) => !this.resource.conditions?.includes(condition)) ?? false;
   }
 
   /** The Kubernetes minor version that it runs or asks for. Undefined leaves the choice to Azure. */

@@ -1,7 +1,7 @@
 import { memoize } from "../memoize";
 import { Cluster, Pool, type Subject } from "./cluster";
 import { cannotTell, Fields, UNKNOWN } from "./fields";
-import type { Kind, Resource } from "./resource";
+import { ATTACHED_KINDS, type Kind, type Resource } from "./resource";
 
 /** For the kinds that attach to a cluster by its ID, the field that holds the ID. The rest name their parent. */
 const CLUSTER_ID_FIELDS: Partial<Record<Kind, string>> = {
@@ -9,7 +9,6 @@ const CLUSTER_ID_FIELDS: Partial<Record<Kind, string>> = {
   extension: "resourceUri",
   fleetMember: "clusterResourceId",
 };
-const ATTACHED_KINDS: readonly Kind[] = ["maintenance", "diagnostics", "extension", "fleetMember"];
 
 /** The end of an ID: its resource group, and the names of a resource and of its child. */
 const ID_TAIL = /(?:\/resourceGroups\/([^/]+))?\/providers\/[^/]+\/([^/]+)\/([^/]+)(?:\/([^/]+)\/([^/]+))?\/?$/i;
@@ -22,6 +21,10 @@ const KINDS_BY_ID_SEGMENT: Record<string, Kind | undefined> = {
 
 function agree(a: string | undefined, b: string | undefined): boolean {
   return a === undefined || b === undefined || a.toLowerCase() === b.toLowerCase();
+}
+
+function subscriptionOf(id = ""): string | undefined {
+  return /^\/subscriptions\/([^/]+)/i.exec(id)?.[1];
 }
 
 function append<Value>(map: Map<string, Value[]>, key: string, value: Value): void {
@@ -40,6 +43,7 @@ function inlineSubnets(network: Resource): Resource[] {
       urn: `${network.urn}/subnets/${name ?? index}`,
       label: name ?? network.label,
       name,
+      id: network.id && name && `${network.id}/subnets/${name}`,
       parentName: network.name === UNKNOWN ? undefined : network.name,
       resourceGroup: network.resourceGroup,
       fields: new Fields(outer.peek("properties") ?? subnet),
@@ -108,11 +112,8 @@ export class Estate {
   readonly findById = memoize((id: string): Resource | undefined => {
     const [, group, type = "", name, childType, childName] = ID_TAIL.exec(id) ?? [];
     const kind = KINDS_BY_ID_SEGMENT[(childType ?? type).toLowerCase()];
-    const candidates = kind ? this.named(kind, childName ?? name ?? "", group) : [];
-    return (
-      candidates.find((other) => other.id?.toLowerCase() === id.toLowerCase()) ??
-      candidates.find((other) => childName === undefined || agree(other.parentName, name))
-    );
+    const candidates = kind ? this.named(kind, childName ?? name ?? "", { id, resourceGroup: group }) : [];
+    return candidates.find((other) => childName === undefined || agree(other.parentName, name));
   });
 
   /** The cluster, network or identity that a child resource belongs to, if it is here. */
@@ -122,20 +123,22 @@ export class Estate {
       const computedFrom = this.resolve(Object.values(child.propertyDependencies ?? {}).flat());
       return computedFrom.find((other) => other.kind === kind) ?? (waitedFor.length === 1 ? waitedFor[0] : undefined);
     }
-    const candidates = this.named(kind, child.parentName, child.resourceGroup);
+    const candidates = this.named(kind, child.parentName, child);
     if (candidates.length < 2) return candidates[0];
-    // Names repeat across subscriptions, and across resource groups that are not known yet.
-    const isIdPrefix = ({ id }: Resource) => id && child.id?.toLowerCase().startsWith(`${id.toLowerCase()}/`);
-    return candidates.find(isIdPrefix) ?? candidates.find((other) => waitedFor.includes(other));
+    // Names repeat across resource groups that are not known yet.
+    return candidates.find((other) => waitedFor.includes(other));
   }
 
   private resolve(urns: readonly string[] = []): Resource[] {
     return urns.flatMap((urn) => this.byUrn.get(urn) ?? []);
   }
 
-  private named(kind: Kind, name: string, resourceGroup: string | undefined): Resource[] {
+  /** The resources of a name that are not known to be in another group or subscription. */
+  private named(kind: Kind, name: string, { id, resourceGroup }: Pick<Resource, "id" | "resourceGroup">): Resource[] {
     const candidates = this.byName.get(`${kind}/${name.toLowerCase()}`) ?? [];
-    return candidates.filter((other) => agree(other.resourceGroup, resourceGroup));
+    return candidates.filter(
+      (other) => agree(other.resourceGroup, resourceGroup) && agree(subscriptionOf(other.id), subscriptionOf(id)),
+    );
   }
 
   private clusterOf(child: Resource): Cluster | undefined {

@@ -1,4 +1,4 @@
-// The classic `azure` provider's inputs under ARM's names, as far as the count, name, version and identity rules read.
+// The classic `azure` provider's inputs under ARM's names, as far as the count, name, version, identity and network policy rules read.
 import { isObject, type Json } from "./fields";
 
 export function classicPool(props: Json): Json {
@@ -28,6 +28,8 @@ export function classicCluster(props: Json): Json {
     dnsPrefix: props.dnsPrefix,
     nodeResourceGroup: props.nodeResourceGroup,
     kubernetesVersion: props.kubernetesVersion,
+    currentKubernetesVersion: props.currentKubernetesVersion,
+    networkProfile: props.networkProfile,
     supportPlan: props.supportPlan,
     identity: props.identity,
     servicePrincipalProfile: isObject(principal) ? { ...principal, secret: principal.clientSecret } : principal,

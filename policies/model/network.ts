@@ -67,17 +67,23 @@ const SUBNET_FIELDS = ["vnetSubnetID", "podSubnetID"] as const;
  * is passed over in silence. An export could have included it, so there the rule is undecided.
  */
 export function subnetsOf(cluster: Cluster, estate: Estate): Resource[] {
-  const subnets = cluster.pools.flatMap((pool) =>
-    SUBNET_FIELDS.flatMap((field) => {
+  const subnets = new Set<Resource>();
+  for (const pool of cluster.pools) {
+    for (const field of SUBNET_FIELDS) {
       const subnet = subnetOf(pool, field, estate);
-      if (!subnet && cluster.resource.live && pool.fields.isGiven(field)) cannotTell("its subnet is not in the file");
-      return subnet ?? [];
-    }),
-  );
-  return [...new Set(subnets)];
+      if (subnet) subnets.add(subnet);
+      else if (cluster.resource.live && pool.fields.isGiven(field)) cannotTell("its subnet is not in the file");
+    }
+  }
+  return [...subnets];
 }
 
 /** The entries of the API server's allow-list. The second place is that of API versions before 2019-08. */
 export function allowListOf({ fields }: Cluster): Fields[] {
   return [...fields.items("apiServerAccessProfile.authorizedIPRanges"), ...fields.items("apiServerAuthorizedIPRanges")];
+}
+
+/** An entry's addresses. Undefined for a blank, a service tag, IPv6, or anything else that is not an IPv4 range. */
+export function rangeOfEntry(entry: Fields): Range | undefined {
+  return readRange(entry.known("")?.trim() ?? "");
 }

@@ -17,6 +17,9 @@ export type Kind =
   | "chart"
   | "service";
 
+/** Those that belong to a cluster, besides its pools. */
+export const ATTACHED_KINDS: readonly Kind[] = ["maintenance", "diagnostics", "extension", "fleetMember"];
+
 /** A resource from any source. Its fields are ARM's, with `properties` flattened as azure-native and `az` do. */
 export interface Resource {
   kind: Kind;
@@ -35,8 +38,10 @@ export interface Resource {
   apiVersion?: string | undefined;
   /** It is read from Azure, which has accepted it and filled in its defaults. */
   live?: boolean;
-  /** Its source does not list the resources that belong to it. */
-  childrenUnlisted?: boolean;
+  /** The kinds of resource that may belong to it although its source shows none. */
+  unlistedKinds?: readonly Kind[] | undefined;
+  /** Stand-ins for the unknown conditions and loop counts that decide whether a template deploys it. */
+  conditions?: readonly string[] | undefined;
   /** Someone else manages it: it informs the rules but is not judged. */
   external?: boolean | undefined;
   /** From the classic `azure` provider, of which only some fields are translated. */

@@ -170,6 +170,7 @@ describe("policies on the classic provider", () => {
       name: "aks-1",
       kubernetesVersion: "1.36",
       identity: { type: "SystemAssigned" },
+      networkProfile: { networkPlugin: "azure", networkDataPlane: "cilium" },
       defaultNodePool: { name: "system", nodeCount: 3 },
       ...cluster,
     }),
@@ -185,6 +186,10 @@ describe("policies on the classic provider", () => {
 
   it("passes a good cluster without applying the rules that it cannot answer", () => {
     assert.deepEqual(violations(stack({}, {}), profileConfig("production")), []);
+  });
+
+  it("misses a network policy engine", () => {
+    assert.match(violations(stack({ networkProfile: undefined }, {})).join(), /^advisory fail network-policy/);
   });
 
   it("judges counts, names, versions and identity", () => {

@@ -1,4 +1,5 @@
 import { caseClashes, MAX_TAGS, tagFault } from "../../../catalog/tags";
+import { cannotTell, UNKNOWN } from "../../model/fields";
 import { allFaults, defineRule, faultsOfEach, unless, withoutRemedy } from "../../rule";
 
 const MAX_KEY_LENGTH = 512;
@@ -22,8 +23,11 @@ export default defineRule({
           ([first, second]) => `the tags ${first} and ${second} differ only by case`,
         ),
       () =>
-        faultsOfEach(tags, ([key, value]) =>
-          withoutRemedy(tagFault(key, typeof value === "string" ? value : "", MAX_KEY_LENGTH)),
+        faultsOfEach(
+          tags,
+          ([key, value]) =>
+            withoutRemedy(tagFault(key, typeof value === "string" ? value : "", MAX_KEY_LENGTH)) ??
+            (value === UNKNOWN ? cannotTell("a tag's value is not known") : undefined),
         ),
     );
   },

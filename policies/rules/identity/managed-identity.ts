@@ -1,10 +1,18 @@
-import type { Fields } from "../../model/fields";
+import { cannotTell, type Fields } from "../../model/fields";
 import { allFaults, defineRule } from "../../rule";
 
 /** Azure reports the client ID `msi` for a cluster that has no service principal. */
 function hasServicePrincipal(fields: Fields): boolean {
   if (fields.has("servicePrincipalProfile") && fields.isGiven("servicePrincipalProfile.secret")) return true;
   return (fields.choice("servicePrincipalProfile.clientId") ?? "msi") !== "msi";
+}
+
+function hasManagedIdentity(fields: Fields): boolean {
+  if (typeof fields.peek("identity.type") !== "number") return /assigned/.test(fields.choice("identity.type") ?? "");
+  // PowerShell writes the type as a number, and its commands number the types differently.
+  const principal =
+    fields.choice("servicePrincipalProfile.clientId") ?? cannotTell("identity.type is given as a number");
+  return principal === "msi";
 }
 
 export default defineRule({
@@ -19,7 +27,7 @@ export default defineRule({
   classic: true,
   check: ({ fields }) =>
     allFaults(
-      () => (/assigned/.test(fields.choice("identity.type") ?? "") ? undefined : "it has no managed identity"),
+      () => (hasManagedIdentity(fields) ? undefined : "it has no managed identity"),
       () => (hasServicePrincipal(fields) ? "it has a service principal" : undefined),
     ),
 });

@@ -1,13 +1,12 @@
 import { MAX_AUTHORIZED_RANGES } from "../../../catalog/network";
-import type { Fields } from "../../model/fields";
+import { cannotTell, type Fields } from "../../model/fields";
 import { allowListOf, readRange } from "../../model/network";
 import { allFaults, defineRule, type Fault, faultsOfEach, unless } from "../../rule";
 
 /** Names an entry by its place, because an organisation's addresses may be a secret. */
 function entryFault(entry: Fields, listLength: number): Fault {
   const text = entry.text() ?? "";
-  // IPv6 ranges and service tags, such as AzureDevOps, are not checked.
-  if (/^[a-z]|:/i.test(text)) return undefined;
+  if (/^[a-z]|:/i.test(text)) cannotTell(`${entry.pathTo()} is a service tag or an IPv6 range, which is not checked`);
   const range = readRange(text);
   if (!range) return `${entry.pathTo()} is not an address or a range`;
   if (range.hasHostBits) return `${entry.pathTo()} does not start at its network address`;

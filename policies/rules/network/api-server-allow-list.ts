@@ -1,5 +1,6 @@
 import { coveredAddresses } from "../../../catalog/cidr";
-import { allowListOf, readRange } from "../../model/network";
+import { cannotTell } from "../../model/fields";
+import { allowListOf, rangeOfEntry } from "../../model/network";
 import { defineRule, unless } from "../../rule";
 
 export default defineRule({
@@ -30,11 +31,14 @@ export default defineRule({
     const entries = allowListOf(cluster);
     if (entries.length === 0) return "the API server is public and has no allow-list";
     // Entries that are known can settle it, whatever the others turn out to be.
-    const known = entries.flatMap((entry) => entry.known("") ?? []);
-    const admitted = coveredAddresses(known.flatMap((text) => readRange(text.trim()) ?? []));
-    if (admitted === 2 ** 32 || known.includes("::/0")) return "the allow-list admits everyone";
+    const admitted = coveredAddresses(entries.flatMap((entry) => rangeOfEntry(entry) ?? []));
+    if (admitted === 2 ** 32 || entries.some((entry) => entry.known("")?.endsWith(":/0")))
+      return "the allow-list admits everyone";
     if (admitted > settings.maxAddresses)
       return `the allow-list admits ${admitted} addresses, and the limit is ${settings.maxAddresses}`;
-    return unless(entries.filter((entry) => entry.has("")).length > 0, "the allow-list's entries are empty");
+    const filled = entries.filter((entry) => entry.has(""));
+    const uncounted = filled.find((entry) => !rangeOfEntry(entry));
+    if (uncounted) cannotTell(`${uncounted.pathTo()} is no IPv4 range, so whom it admits is not known`);
+    return unless(filled.length > 0, "the allow-list's entries are empty");
   },
 });

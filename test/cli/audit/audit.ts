@@ -16,7 +16,9 @@ export function jsonFile(document: unknown): string {
 }
 
 export function auditFile(file: string, options: Partial<AuditOptions> = {}): Finding[] {
-  return auditFiles([file], { today: TODAY, ...options }).flatMap(({ findings }) => findings);
+  const findings: Finding[] = [];
+  auditFiles([file], { today: TODAY, ...options }, { open: () => (finding) => findings.push(finding) });
+  return findings;
 }
 
 export function audit(document: unknown, options: Partial<AuditOptions> = {}): Finding[] {

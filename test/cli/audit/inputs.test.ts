@@ -87,6 +87,45 @@ describe("audit of live clusters", () => {
     for (const rule of ["maintenance-windows", "audit-logs"]) assert.deepEqual(verdicts(rule), ["fail", "pass"]);
   });
 
+  it("gives no child to a cluster of the same name in another subscription", () => {
+    const findings = audit([{ ...exported, id: id.replace("0001/", "0002/") }, ...children]);
+    for (const rule of ["maintenance-windows", "audit-logs"]) assert.equal(verdict(findings, rule), "fail");
+  });
+
+  it("misses a child only where the file lists that kind of resource", () => {
+    const findings = audit([exported, children[0], { type: "Microsoft.Storage/storageAccounts", name: "logs" }]);
+    assert.deepEqual(
+      [verdict(findings, "maintenance-windows"), verdict(findings, "audit-logs")],
+      ["fail", "undecided"],
+    );
+  });
+
+  describe("from PowerShell", () => {
+    const head = { ResourceId: id, Name: name, ResourceType: type, Location: location, Sku: sku, Tags: tags };
+    const cluster = { ...head, Identity: { Type: 1 }, Properties: properties };
+
+    it("reads its keys and its numbered identity type", () => {
+      assert.deepEqual(summary(audit(cluster)), summary(audit(SHOWN)));
+      const withPrincipal = (servicePrincipalProfile: unknown) =>
+        verdict(audit({ ...cluster, Properties: { ...properties, servicePrincipalProfile } }), "managed-identity");
+      assert.deepEqual([withPrincipal({ clientId: "app" }), withPrincipal(null)], ["fail", "undecided"]);
+    });
+
+    it("does not take a diagnostic setting for the cluster whose type it is given", () => {
+      const setting = { ...children.at(-1), type };
+      const findings = audit([cluster, setting]);
+      assert.deepEqual(new Set(findings.map((finding) => finding.cluster)), new Set([name]));
+      assert.equal(verdict(findings, "audit-logs"), "pass");
+    });
+
+    it("refuses what ConvertTo-Json has cut short", () => {
+      for (const cut of ["@{managed=True}", "Microsoft.Azure.Commands.Aks.Models.PSManagedClusterAadProfile"]) {
+        const document = { ...cluster, Properties: { ...properties, aadProfile: cut } };
+        assert.throws(() => audit(document), refusal(/ConvertTo-Json -Depth 100/));
+      }
+    });
+  });
+
   it("reads az aks nodepool show", () => {
     const { properties, ...head } = child("agentPools", "old");
     const findings = audit({ ...SHOWN.agentPoolProfiles[1], ...head, typePropertiesType: "AvailabilitySet" });
@@ -147,6 +186,71 @@ describe("audit of templates", () => {
     assert.deepEqual(new Set(module(undefined).map(({ cluster }) => cluster)), new Set(["aks-1"]));
   });
 
+  const deployment = (properties: Json, more: Json = {}) => ({
+    type: "Microsoft.Resources/deployments",
+    name: "module",
+    properties,
+    ...more,
+  });
+  const logs = {
+    type: "Microsoft.Insights/diagnosticSettings",
+    name: "logs",
+    scope: "[resourceId('Microsoft.ContainerService/managedClusters', 'aks-1')]",
+    properties: { logs: [{ categoryGroup: "allLogs", enabled: true }] },
+  };
+  const armPool = (properties: Json, more: Json = {}) =>
+    armCluster(properties, {
+      type: "Microsoft.ContainerService/managedClusters/agentPools",
+      name: "aks-1/apps",
+      ...more,
+    });
+
+  it("joins a module's children to the cluster that the module declares again", () => {
+    const children = {
+      cluster: armCluster(undefined, { existing: true }),
+      logs,
+      pool: armPool({ orchestratorVersion: "1.37" }),
+    };
+    const module = deployment({ template: template(children, { languageVersion: "2.0" }) });
+    const findings = audit(template([module, armCluster({ kubernetesVersion: "1.36" }), module]));
+    assert.deepEqual([verdict(findings, "version-skew"), verdict(findings, "audit-logs")], ["fail", "pass"]);
+  });
+
+  it("does not count on a child that may not be deployed", () => {
+    const [maybe, otherwise] = [{ condition: "[parameters('p')]" }, { condition: "[not(parameters('p'))]" }];
+    const loop = { copy: { name: "pools", count: "[parameters('n')]" } };
+    const cases: [string, unknown[], string][] = [
+      ["audit-logs", [armCluster({}), { ...logs, ...maybe }], "undecided"],
+      ["audit-logs", [armCluster({}), deployment({ template: template([logs]) }, maybe)], "undecided"],
+      ["audit-logs", [armCluster({}), deployment({ templateLink: { relativePath: "logs.json" } })], "undecided"],
+      ["audit-logs", [armCluster({}, maybe), { ...logs, ...maybe }], "pass"],
+      ["cluster-limits", [armCluster({}), armPool({}, maybe), armPool({}, otherwise)], "undecided"],
+      ["pod-range-capacity", [armCluster({}), armPool({ count: 100 }, loop)], "undecided"],
+      ["node-public-ip", [armCluster({}), armPool({ enableNodePublicIP: true }, maybe)], "fail"],
+    ];
+    for (const [rule, resources, expected] of cases) {
+      assert.equal(verdict(audit(template(resources)), rule), expected, JSON.stringify(resources));
+    }
+  });
+
+  it("evaluates lambdas and the functions on lists", () => {
+    const doubled = "map(range(1, 3), lambda('n', mul(lambdaVariables('n'), 2)))";
+    const truths = [
+      `equals(${doubled}, createArray(2, 4, 6))`,
+      `equals(filter(${doubled}, lambda('n', 'i', greaterOrEquals(lambdaVariables('i'), 2))), createArray(6))`,
+      "equals(union(createArray(1, 2), createArray(2, 3)), range(1, 3))",
+      "equals(last(split('a/b', '/')), first(createArray('b')))",
+      "shallowMerge(createArray(createObject('a', false()), createObject('a', true()))).a",
+      "and(contains(createArray('a'), 'a'), contains('abc', 'b'), lessOrEquals(json('0.5'), 1))",
+      "or(parameters('p'), true())",
+      "not(and(parameters('p'), false()))",
+    ];
+    for (const expression of truths) {
+      const findings = audit(template([armCluster({ enableRBAC: `[not(${expression})]` })]));
+      assert.equal(verdict(findings, "kubernetes-rbac"), "fail", expression);
+    }
+  });
+
   it("merges properties that are built up with union", () => {
     const variables = {
       base: { aadProfile: { managed: true }, enableRBAC: true },
@@ -170,6 +274,9 @@ describe("audit of templates", () => {
       "uniqueString('a')",
       "variables('constructor')",
       "tryGet(variables('open'), 'a', 'b')",
+      "contains(createArray(parameters('p')), 'a')",
+      "empty(filter(createArray(1), lambda('n', parameters('p'))))",
+      "empty(map(parameters('p'), lambda('n', 1)))",
       "if(",
       "'a' 'b'",
     ];
@@ -227,6 +334,24 @@ describe("audit of a stack export", () => {
     assert.equal(verdict(findings, "kubernetes-version"), "fail");
   });
 
+  it("takes nested values from the outputs too, but no pool that has since gone", () => {
+    const stack = stackWith({
+      cluster: { networkProfile: { networkPlugin: undefined, networkPluginMode: undefined } },
+    });
+    const agentPoolProfiles = [
+      { name: "gone", enableNodePublicIP: true },
+      { name: "system", nodeImageVersion: "AKSUbuntu-1804gen2containerd-202305.15.0" },
+    ];
+    const outputs = { networkProfile: { networkPlugin: "azure" }, agentPoolProfiles };
+    const findings = audit(exportOf(stack, { outputs }));
+    assert.deepEqual(
+      ["network-plugin", "node-os-support", "node-public-ip"].map((rule) => verdict(findings, rule)),
+      ["pass", "fail", "pass"],
+    );
+    const retired = audit(exportOf(stackWith({ cluster: { agentPoolProfiles: undefined } }), { outputs }));
+    assert.equal(verdict(retired, "node-public-ip"), "pass");
+  });
+
   it("never reads a secret, and skips what is being deleted", () => {
     const findings = audit(exportOf(stackWith({ cluster: { kubernetesVersion: secret } })));
     assert.equal(verdict(findings, "kubernetes-version"), "undecided");
@@ -256,6 +381,14 @@ describe("audit of bad input", () => {
       () => audit([{ id: SHOWN.id, name: SHOWN.name, type: SHOWN.type }]),
       refusal(/without its properties/),
     );
+  });
+
+  it("refuses nesting past the limit, in sound JSON or not", () => {
+    const nested = (depth: number) => "[".repeat(depth) + JSON.stringify(SHOWN) + "]".repeat(depth);
+    assert.ok(auditFile(scratchFile("deep.json", nested(190))).length > 0);
+    for (const text of [nested(200), "[".repeat(100_000)]) {
+      assert.throws(() => auditFile(scratchFile("deep.json", text)), refusal(/the limit of 200 levels/));
+    }
   });
 
   it("places bad JSON without quoting it", () => {

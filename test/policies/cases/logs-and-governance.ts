@@ -60,11 +60,11 @@ export const LOGS_AND_GOVERNANCE: Record<string, Cases> = {
     ...fails("does not match ^app", { ...pool({ agentPoolName: "web" }), settings: { userPattern: "^app" } }),
   },
   tags: {
-    pass: [cluster({ tags: { ["k".repeat(512)]: UNKNOWN } })],
+    pass: [cluster({ tags: { ["k".repeat(512)]: "v" } })],
     fail: [
       ["Owner and owner differ only by case", pool({ tags: { Owner: "a", owner: UNKNOWN } })],
       ["cannot be empty or hold", cluster({ tags: { "a/b": "c" } })],
     ],
-    undecided: [cluster({ tags: UNKNOWN })],
+    undecided: [cluster({ tags: UNKNOWN }), cluster({ tags: { owner: UNKNOWN } })],
   },
 };

@@ -11,6 +11,7 @@ export const NETWORK: Record<string, Cases> = {
       ["limit is 200", allow(...Array.from({ length: 201 }, (_, index) => `203.0.113.${index}`))],
       ["private cluster", cluster({ apiServerAccessProfile: { enablePrivateCluster: true } })],
     ],
+    undecided: [allow(UNKNOWN), allow("any")],
   },
   "api-server-allow-list": {
     pass: [{}, isPrivate, allow("0.0.0.0/32")],
@@ -23,7 +24,12 @@ export const NETWORK: Record<string, Cases> = {
       ["no allow-list", allow()],
       ["are empty", allow("")],
     ],
-    undecided: [allow("203.0.113.0/24", UNKNOWN), cluster({ apiServerAccessProfile: UNKNOWN })],
+    undecided: [
+      allow("203.0.113.0/24", UNKNOWN),
+      allow("AzureCloud"),
+      allow("::/1", "8000::/1"),
+      cluster({ apiServerAccessProfile: UNKNOWN }),
+    ],
   },
   "basic-load-balancer": fails("retired", network({ loadBalancerSku: "Basic" })),
   "cluster-ranges": {
