@@ -1,3 +1,5 @@
+export { count } from "../components/count";
+
 /** Rows as lines, with each column padded to its widest cell. */
 export function table(rows: readonly (readonly (string | number)[])[]): string[] {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => String(row[column]).length)));
@@ -7,8 +9,4 @@ export function table(rows: readonly (readonly (string | number)[])[]): string[]
       .join("  ")
       .trimEnd(),
   );
-}
-
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

@@ -25,6 +25,10 @@ export interface ApiResponse {
   body: unknown;
 }
 
+function isRefusedAsAnonymous({ status, body }: ApiResponse): boolean {
+  return status === 403 && String((body as { message?: string } | null)?.message).includes('User "system:anonymous"');
+}
+
 /** Sends requests to one Kubernetes API server. Idle connections do not keep the process alive. */
 export class ApiClient {
   private readonly connection: Connection;
@@ -53,7 +57,7 @@ export class ApiClient {
   }
 
   /**
-   * Returns any answer but 401. A 403 is an answer: the login is good, and a role is missing.
+   * Returns any answer but a refusal of the login. A 403 for a known user is an answer: the login is good, and a role is missing.
    * @throws ConnectionError
    */
   async request(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
@@ -62,6 +66,13 @@ export class ApiClient {
     const response = await this.send({ method, headers, signal }, path, body, credential).catch((error: unknown) => {
       throw this.explain(error as NodeJS.ErrnoException, signal.aborted);
     });
+    if (isRefusedAsAnonymous(response)) {
+      throw new ConnectionError(
+        "login-rejected",
+        `${this.server} saw no login: the kubeconfig's user needs a token, a certificate with its key, or a login plugin. ` +
+          "Get a new kubeconfig (`az aks get-credentials`)",
+      );
+    }
     if (response.status !== 401) return response;
     this.login = undefined;
     throw new ConnectionError(

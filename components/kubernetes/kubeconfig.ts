@@ -2,7 +2,7 @@
 // secrets in syntax errors, ignores `tokenFile` and cannot stop a login plugin that hangs.
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { parseDocument } from "yaml";
+import { type Document, parseDocument } from "yaml";
 import { z } from "zod";
 import { ConnectionError } from "./connection-error";
 
@@ -50,11 +50,11 @@ const userSchema = z.object({
   "auth-provider": z.object({ name, config: z.object({ "id-token": text }).nullish() }).nullish(),
 });
 
+const contextSchema = z.object({ cluster: name.nullish(), user: name.nullish(), namespace: name.nullish() });
+
 const kubeconfigSchema = z.object({
   "current-context": name.nullish(),
-  contexts: z
-    .array(z.object({ name, context: z.object({ cluster: name, user: name.nullish(), namespace: name.nullish() }) }))
-    .nullish(),
+  contexts: z.array(z.object({ name, context: contextSchema.nullish() })).nullish(),
   clusters: z.array(z.object({ name, cluster: clusterSchema.nullish() })).nullish(),
   users: z.array(z.object({ name, user: userSchema.nullish() })).nullish(),
 });
@@ -82,16 +82,25 @@ export function readNamedFile(folder: string, file: string): Buffer {
   }
 }
 
+function contentOf(document: Document, subject: string): unknown {
+  try {
+    return document.toJS() ?? {};
+  } catch {
+    // The message would quote a token that starts with *.
+    return refuse(`${subject} is not a kubeconfig: an alias (*) has no anchor, or expands too far`);
+  }
+}
+
 function parse(content: string, file?: string) {
   const subject = file ?? "the text given";
   const document = parseDocument(content, { merge: true });
-  // The parser's own message quotes the line, which may hold a key.
-  const [fault] = document.errors;
+  // The parser's own message quotes the line, which may hold a key. Like kubectl, read only the first document.
+  const fault = document.errors.find(({ code }) => code !== "MULTIPLE_DOCS");
   if (fault) {
     const cause = fault.code.toLowerCase().replaceAll("_", " ");
     refuse(`${subject} is not a kubeconfig: invalid YAML at line ${fault.linePos?.[0].line ?? 1} (${cause})`);
   }
-  const { data, error } = kubeconfigSchema.safeParse(document.toJS() ?? {});
+  const { data, error } = kubeconfigSchema.safeParse(contentOf(document, subject));
   if (!data) {
     const faults = error.issues.map((issue) => `${issue.path.join(".") || "top level"}: ${issue.message}`);
     refuse(`${subject} is not a kubeconfig: ${faults.slice(0, 3).join("; ")}`);
@@ -113,6 +122,7 @@ export function resolveConnection(kubeconfig: Kubeconfig, contextName?: string):
   const { context } =
     contexts.find((entry) => entry.name === wanted) ??
     refuse(`the kubeconfig has no ${wanted ? `context named "${wanted}"` : "current context"}. ${choices}`);
+  if (!context?.cluster) refuse(`the context "${String(wanted)}" names no cluster. ${choices}`);
 
   const [cluster] = files.flatMap(({ clusters, folder }) =>
     (clusters ?? []).filter((entry) => entry.name === context.cluster).map((entry) => ({ ...entry.cluster, folder })),
@@ -125,6 +135,12 @@ export function resolveConnection(kubeconfig: Kubeconfig, contextName?: string):
   const server = URL.parse(cluster.server);
   if (!server || !["https:", "http:"].includes(server.protocol)) {
     refuse(`the server of the cluster "${context.cluster}" is not an address that starts with https://`);
+  }
+  const proxy = cluster["proxy-url"];
+  if (proxy && !/^(https?|socks5h?):$/.test(URL.parse(proxy)?.protocol ?? "")) {
+    refuse(
+      `the proxy-url of the cluster "${context.cluster}" is not an address that starts with http://, https:// or socks5://`,
+    );
   }
   return { server, namespace: context.namespace || "default", cluster, user: user ?? { folder: cluster.folder } };
 }

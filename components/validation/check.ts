@@ -55,7 +55,3 @@ export function some(items: readonly string[], separator = ", ", limit = 5): str
   const more = items.length > limit ? ` and ${items.length - limit} more` : "";
   return items.slice(0, limit).join(separator) + more;
 }
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}

@@ -1,6 +1,7 @@
 // What the checks of cert-manager, Istio, Knative and Kyma have in common.
 import { satisfies } from "semver";
-import { type Check, count, fail, type Finding, pass, type Round, skip, some, warn } from "./check";
+import { count } from "../count";
+import { type Check, fail, type Finding, pass, type Round, skip, some, warn } from "./check";
 import { isTrue, type KubeObject, withReason } from "./objects";
 import { ignoreRefusal, parseResource, type Resource } from "./reader";
 

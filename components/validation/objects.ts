@@ -24,7 +24,17 @@ export type Service = KubeObject<
 
 export type Workload = KubeObject<
   { replicas?: number; template: { metadata?: { labels?: Labels }; spec: { containers: Container[] } } },
-  { readyReplicas?: number; updatedReplicas?: number; desiredNumberScheduled?: number; numberReady?: number }
+  Partial<
+    Record<
+      | "replicas"
+      | "readyReplicas"
+      | "updatedReplicas"
+      | "desiredNumberScheduled"
+      | "numberReady"
+      | "updatedNumberScheduled",
+      number
+    >
+  >
 >;
 
 export interface Container {

@@ -44,6 +44,7 @@ export const CHECK_IDS = [
   "aks.health-endpoints",
   "aks.probes",
   "aks.sidecars",
+  "upgrade.step",
   "upgrade.disruption-budgets",
   "upgrade.deprecated-apis",
   "upgrade.bootstrap-pool",

@@ -14,7 +14,7 @@ import { kymaChecks } from "./checks/kyma";
 import { judgeRefusals, permissionChecks } from "./checks/permissions";
 import { platformChecks } from "./checks/platform";
 import { sidecarChecks } from "./checks/sidecars";
-import { upgradeChecks } from "./checks/upgrade";
+import { checkUpgradeStep, upgradeChecks } from "./checks/upgrade";
 import { networkLayer } from "./find/knative";
 import { familyOf, resolveOptions } from "./options";
 import { Forbidden, Reader } from "./reader";
@@ -30,7 +30,11 @@ export function createValidator(given: ValidateClusterOptions): () => Promise<Va
     const round = { options, reader: new Reader(client), server: new URL(client.server), namespace: client.namespace };
     const { findings, errors } = await runChecks(round);
     // One slow answer fails its check. A server that has gone away, or a login that has ended, ends the round.
-    if (errors.some((error) => error instanceof ConnectionError)) await confirmServer(client);
+    // Anyone may read /version, and only a user /api.
+    if (errors.some((error) => error instanceof ConnectionError)) {
+      await confirmServer(client);
+      await client.request("GET", "/api");
+    }
     const checks = CHECK_IDS.flatMap((id) => {
       const finding = findings.get(id);
       return finding ? { id, ...finding, message: oneLine(finding.message), remedy: oneLine(finding.remedy) } : [];
@@ -70,6 +74,7 @@ async function chooseChecks(round: Round): Promise<Checks> {
     ...certManagerChecks,
     ...healthProbeChecks,
     ...upgradeChecks,
+    ...(round.options.upgradeTo && { "upgrade.step": checkUpgradeStep }),
     ...(asksFor(round, "platform") && platformChecks),
     ...((asksFor(round, "platform") || round.options.stackOutputs) && identityChecks),
     ...(istio && { ...istioChecks, ...sidecarChecks }),

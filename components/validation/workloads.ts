@@ -1,4 +1,5 @@
-import { count, fail, type Finding, pass, type Round, some, warn, worstOf } from "./check";
+import { count } from "../count";
+import { fail, type Finding, pass, type Round, some, warn, worstOf } from "./check";
 import { addressOf, type Labels, nameOf, selects, type Service, type Workload } from "./objects";
 
 export const DEPLOYMENTS = "apps/v1/deployments";
@@ -13,8 +14,11 @@ function replicasOf({ metadata, spec, status = {} }: Workload) {
   const isDaemonSet = spec?.replicas === undefined;
   const wanted = spec?.replicas ?? status.desiredNumberScheduled ?? 0;
   const ready = status.readyReplicas ?? status.numberReady ?? 0;
+  // The server leaves out a count of 0. An old pod stays ready for as long as its successor fails to start.
+  const updated = status.updatedReplicas ?? status.updatedNumberScheduled ?? 0;
   const isRolling =
-    (status.observedGeneration ?? Infinity) < (metadata.generation ?? 0) || (status.updatedReplicas ?? wanted) < wanted;
+    (status.observedGeneration ?? Infinity) < (metadata.generation ?? 0) ||
+    updated < Math.max(wanted, status.replicas ?? 0);
   // A DaemonSet that matches no node has nothing to run.
   const isIdle = isDaemonSet && wanted === 0 && status.observedGeneration !== undefined;
   return { wanted, ready, isDaemonSet, isDown: ready === 0 && !isIdle, isPartial: ready < wanted || isRolling };

@@ -1,4 +1,5 @@
-import { type Checks, count, fail, pass, type Round, shared, some, warn } from "../check";
+import { count } from "../../count";
+import { type Checks, fail, pass, type Round, shared, some, warn } from "../check";
 import { metricSeries } from "../find/server";
 import { isTrue, type KubeObject, withReason } from "../objects";
 import { SERVICES } from "../workloads";

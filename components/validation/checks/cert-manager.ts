@@ -1,5 +1,6 @@
 import { KUBERNETES_BY_RELEASE } from "../../../catalog/requirements";
-import { type Checks, count, fail, mustRun, pass, type Round, shared, skip, some, warn, worstOf } from "../check";
+import { count } from "../../count";
+import { type Checks, fail, mustRun, pass, type Round, shared, skip, some, warn, worstOf } from "../check";
 import { judgedVersion } from "../find/server";
 import {
   checkCrds,

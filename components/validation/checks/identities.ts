@@ -1,4 +1,5 @@
-import { type Checks, count, fail, pass, type Round, skip, some } from "../check";
+import { count } from "../../count";
+import { type Checks, fail, pass, type Round, skip, some } from "../check";
 
 const CLIENT_ID = "azure.workload.identity/client-id";
 

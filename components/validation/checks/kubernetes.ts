@@ -5,7 +5,8 @@ import {
   type Product,
 } from "../../../catalog/requirements";
 import { minorOf, supportedVersions, versionSupport } from "../../../catalog/versions";
-import { asksFor, type Checks, count, fail, pass, type Round, shared, skip, some, warn, worstOf } from "../check";
+import { count } from "../../count";
+import { asksFor, type Checks, fail, pass, type Round, shared, skip, some, warn, worstOf } from "../check";
 import { controlPlanes } from "../find/istio";
 import { knativeControllers } from "../find/knative";
 import { judgedVersion, serverVersion } from "../find/server";
@@ -14,14 +15,14 @@ import { ignoreRefusal } from "../reader";
 
 const TITLES: Record<Product, string> = { platform: "the platform", istio: "Istio", knative: "Knative", kyma: "Kyma" };
 
-/** The Kubernetes range of each installed release of a product, where the catalog has it. */
-async function installedRanges(round: Round, product: Product): Promise<{ title: string; range: string }[]> {
+/** Each installed release of a product, with its Kubernetes range where the catalog has it. */
+async function installedRanges(round: Round, product: Product): Promise<{ title: string; range?: string }[]> {
   if (product !== "istio" && product !== "knative") return [];
   const installed: { version?: string; revision?: string }[] =
     product === "istio" ? await controlPlanes(round) : await knativeControllers(round);
   return installed.flatMap(({ version = "", revision = "" }) => {
     const range = KUBERNETES_BY_ISTIO_ADD_ON[revision] ?? KUBERNETES_BY_RELEASE[product][releaseOf(version)];
-    return range ? { title: `${TITLES[product]} ${releaseOf(version) || revision}`, range } : [];
+    return (range ?? version) ? { title: `${TITLES[product]} ${releaseOf(version) || revision}`, range } : [];
   });
 }
 
@@ -31,14 +32,19 @@ async function checkRange(round: Round, product: Product) {
   const installed = override ? [] : ((await installedRanges(round, product).catch(ignoreRefusal)) ?? []);
   const stated = { title: TITLES[product], range: override ?? PINNED_KUBERNETES_RANGES[product] };
   return worstOf(
-    (installed.length > 0 ? installed : [stated]).map(({ title, range }) =>
-      isInRange(kubernetes.version, range)
-        ? pass(`${kubernetes.title} suits ${title} (${range})`)
-        : fail(
-            `${kubernetes.title} is outside the range of ${title} (${range})`,
-            `Use a Kubernetes version that is ${range}, or state the range that you accept with --requirements.`,
-          ),
-    ),
+    (installed.length > 0 ? installed : [stated]).map(({ title, range }) => {
+      if (range === undefined) {
+        return warn(
+          `This package does not know which Kubernetes versions ${title} supports`,
+          "Look it up in the release's notes, and state it with --requirements.",
+        );
+      }
+      if (isInRange(kubernetes.version, range)) return pass(`${kubernetes.title} suits ${title} (${range})`);
+      return fail(
+        `${kubernetes.title} is outside the range of ${title} (${range})`,
+        `Use a Kubernetes version that is ${range}, or state the range that you accept with --requirements.`,
+      );
+    }),
   );
 }
 

@@ -1,4 +1,5 @@
-import { type Checks, count, fail, type Finding, pass, type Round, some, warn } from "../check";
+import { count } from "../../count";
+import { type Checks, fail, type Finding, pass, type Round, some, warn } from "../check";
 import { type Forbidden, parseResource, type Resource, rightTo } from "../reader";
 
 /** What every one of the products' charts and operators creates. */

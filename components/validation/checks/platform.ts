@@ -1,4 +1,5 @@
-import { type Checks, count, fail, mustRun, pass, type Round, shared, some, worstOf } from "../check";
+import { count } from "../../count";
+import { type Checks, fail, mustRun, pass, type Round, shared, some, worstOf } from "../check";
 import { type Presence, whenExpected } from "../installation";
 import { type KubeObject, nameOf, type Service } from "../objects";
 import { judgeGateway, judgeWorkloads, SERVICES, workloadsIn } from "../workloads";

@@ -1,6 +1,7 @@
-import { minorOf } from "../../../catalog/versions";
-import { type Checks, count, fail, pass, type Round, some, warn } from "../check";
-import { judgedVersion, metricSeries } from "../find/server";
+import { minorOf, versionSupport } from "../../../catalog/versions";
+import { count } from "../../count";
+import { type Checks, fail, pass, type Round, some, warn } from "../check";
+import { judgedVersion, metricSeries, serverVersion } from "../find/server";
 import { type KubeObject, nameOf } from "../objects";
 
 const BOOTSTRAP_POOL = "bootstrap";
@@ -53,6 +54,17 @@ async function checkBootstrapPool(round: Round) {
   return obstacle(round)(
     `The bootstrap pool still has ${count(nodes.length, "node")}, which an upgrade may leave on the old version`,
     `Set \`bootstrapPool.retired\`, run \`pulumi up\`, and then \`az aks nodepool delete --name ${BOOTSTRAP_POOL}\`.`,
+  );
+}
+
+/** Only long-term support, and the way back from an unsupported version, can skip a minor version. */
+export async function checkUpgradeStep(round: Round) {
+  const [{ minor: from }, { minor: to }] = await Promise.all([serverVersion(round), judgedVersion(round)]);
+  if (to - from <= 1) return pass(`The upgrade from 1.${from} to 1.${to} skips no minor version`);
+  const maySkip = versionSupport(from, round.options.today, false).status === "ended";
+  return (maySkip ? warn : fail)(
+    `The upgrade from 1.${from} to 1.${to} skips a minor version${maySkip ? ", which AKS allows only out of an unsupported or long-term one" : ""}`,
+    `Upgrade to 1.${from + 1} first.`,
   );
 }
 

@@ -96,6 +96,13 @@ describe("a kubeconfig", () => {
     ["has a server with no scheme", kubeconfigFor({ server: "localhost:1" }), /starts with https/],
     ["has no current context", good.replace("current-context", "x"), /no current context. Choose one of: test/],
     ["lacks its user", good.replace('"users"', '"x"'), /no user named "test"/],
+    ["has a context with no cluster", good.replace('"cluster":"test",', ""), /context "test" names no cluster/],
+    ["has a token that reads as an alias", "users: [{ user: { token: *s3cret } }]", /^(?!.*s3cret).*has no anchor/],
+    [
+      "has a proxy with no scheme",
+      kubeconfigFor({ server: "https://127.0.0.1:1", "proxy-url": "me:s3cret@127.0.0.1:1" }),
+      /^(?!.*s3cret).*proxy-url/,
+    ],
     ["is something else", "[1]", /not a kubeconfig: top level/],
     ["is not YAML", "users:\n\t- token: s3cret", /^(?!.*s3cret).*invalid YAML at line 2 \(tab as indent\)/],
   ];
@@ -104,6 +111,11 @@ describe("a kubeconfig", () => {
       assert.throws(() => new ApiClient({ kubeconfig }), { kind: "kubeconfig", message });
     });
   }
+
+  it("may hold another context that is broken, and end with a document marker", () => {
+    const kubeconfig = `${good.replace('"contexts":[', '"contexts":[{"name":"old","context":null},')}\n---\n`;
+    assert.equal(new ApiClient({ kubeconfig }).server, "https://127.0.0.1:1");
+  });
 
   it("names its contexts when another is asked for", () => {
     assert.throws(() => new ApiClient({ kubeconfig: good, context: "prod" }), /no context named "prod"/);

@@ -4,6 +4,7 @@ import path from "node:path";
 import { PRODUCTS } from "../../../catalog/requirements";
 import { CHECK_IDS, type ValidationReport } from "../../../components/validation/types";
 import { ROOT, scratchFile } from "../../command";
+import { kubeconfig as kubeconfigOf } from "../../sandbox/api-server";
 import { parseManifests } from "../../sandbox/kube-client";
 import { asserted, assertChecks, TestCluster } from "./cluster";
 import { CLUSTER_FAULTS, NODE, PLATFORM_FAULTS, PUBLIC_INFO } from "./faults";
@@ -159,6 +160,12 @@ describe("validate-cluster against real API servers", function () {
       assert.deepEqual(withStatus(await cluster.command([...knative, "--network", "kourier"]), "fail"), []);
     });
 
+    it("cannot run without a login, although the server tells anyone its version", () =>
+      assert.rejects(cluster.validate({ kubeconfig: kubeconfigOf(cluster.server, { username: "a", password: "b" }) }), {
+        kind: "login-rejected",
+        message: /saw no login/,
+      }));
+
     it("tells a CRD at another version from one that is not established", async () => {
       const clash = crd("gateway.kyma-project.io/v2 APIRule");
       const rival = crd("gateway.kyma-project.io/v2 Rival");
@@ -190,7 +197,14 @@ describe("validate-cluster against real API servers", function () {
       const before = await writes();
       assert.notDeepEqual(before, []);
       const outputs = scratchFile("outputs.json", JSON.stringify(has.STACK_OUTPUTS));
-      const report = await cluster.command([...ALL, "--stack-outputs", outputs, "--today", "2026-11-01"]);
+      const report = await cluster.command([
+        ...ALL,
+        "--stack-outputs",
+        outputs,
+        "--today",
+        "2026-11-01",
+        "--upgrade-to=1.34",
+      ]);
       assertChecks(report, Object.fromEntries(CHECK_IDS.map((id) => [id, /^pass/])));
       assert.deepEqual(await writes(), before);
     });

@@ -35,6 +35,10 @@ export const PUBLIC_INFO = publicInfo({
 export const NODE = node("a", "v1.34.1");
 
 export const CLUSTER_FAULTS: Record<string, Change> = {
+  "an upgrade that skips a version": {
+    options: { upgradeTo: "1.36", today: "2026-11-01" },
+    expect: { "upgrade.step": /^fail: The upgrade from 1.34 to 1.36 skips a minor version$/ },
+  },
   "an upgrade past the products' ranges": {
     options: { upgradeTo: "1.37", requirements: { kubernetes: { knative: "<1.37" } } },
     expect: {
@@ -43,6 +47,7 @@ export const CLUSTER_FAULTS: Record<string, Change> = {
       "kubernetes.knative": /^fail: .*<1.37/,
       "kubernetes.kyma": /^fail/,
       "kubernetes.support": /^pass/,
+      "upgrade.step": /^warn: .*from 1.34 to 1.37 skips/,
       "cert-manager.version": /^warn: .*outside the range of cert-manager 1.20.2/,
     },
   },

@@ -138,6 +138,29 @@ const apiGateway = (name: string, isProgrammed = true) =>
   object("gateway.networking.k8s.io/v1 Gateway", name, { status: conditions("Programmed", isProgrammed) });
 
 export const KNATIVE_FAULTS: Record<string, Change> = {
+  "a Knative that the catalog lacks": {
+    put: [has.knativeDeployment("controller", "1.99.0")],
+    expect: { "kubernetes.knative": /^warn: .*does not know .* Knative 1.99/, "knative.version": /^pass/ },
+  },
+  "a rollout whose new pod does not start": {
+    put: [
+      {
+        ...has.knativeDeployment("controller", "1.23.0"),
+        status: { replicas: 2, updatedReplicas: 1, readyReplicas: 1 },
+      },
+    ],
+    options: { allReplicas: true },
+    expect: { "knative.installed": /^fail: Not ready: knative-serving.controller \(1.1, rolling out\)/ },
+  },
+  "a rollout that has made no pod": {
+    put: [
+      {
+        ...has.knativeDeployment("controller", "1.23.0"),
+        status: { replicas: 1, updatedReplicas: 0, readyReplicas: 1 },
+      },
+    ],
+    expect: { "knative.installed": /^warn: .*rolling out/ },
+  },
   "an old Knative": { put: [has.knativeDeployment("controller", "1.19.5")], expect: { "knative.version": /^fail/ } },
   "a Knative of no version": {
     put: [has.knativeDeployment("controller", "devel")],

@@ -22,7 +22,11 @@ async function startPods(server: ApiServer) {
   const replicated = (replicas: number) => ({ replicas, readyReplicas: replicas, updatedReplicas: replicas });
   await markReady(server, "apps/v1", "Deployment", replicated);
   await markReady(server, "apps/v1", "StatefulSet", replicated);
-  await markReady(server, "apps/v1", "DaemonSet", () => ({ desiredNumberScheduled: 1, numberReady: 1 }));
+  await markReady(server, "apps/v1", "DaemonSet", () => ({
+    desiredNumberScheduled: 1,
+    updatedNumberScheduled: 1,
+    numberReady: 1,
+  }));
 }
 
 describe("validate-cluster after the prod stack", function () {
