@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
+import { blocks } from "../../../policies/judge";
+import { auditFile, verdict } from "../../cli/audit/audit";
 import { scratchFile } from "../../command";
 import { describeWithCharts, describeWithData } from "../../conformance";
 import type { ApiServer } from "../../sandbox/api-server";
@@ -48,6 +50,15 @@ describe("validate-cluster after the prod stack", function () {
       "balancers.address": /^pass/,
       "platform.installed": /^fail: (The platform runs nothing|Not ready)/,
     });
+  });
+
+  it("leaves a state whose export passes an audit for production", async () => {
+    const { stdout } = await sandbox.pulumi(["stack", "export"]);
+    const findings = auditFile(scratchFile("stack.json", stdout), { profile: "production" });
+    assert.deepEqual(findings.filter(blocks), []);
+    for (const rule of ["audit-logs", "maintenance-windows", "zone-spread", "version-skew", "pinned-charts"]) {
+      assert.equal(verdict(findings, rule), "pass", rule);
+    }
   });
 
   describeWithCharts("with the real charts", () => {
