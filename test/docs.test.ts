@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { parse } from "yaml";
+import { planStack } from "../cli/plan/plan-stack";
+import { planReport } from "../cli/plan/report";
+import { platformSchema } from "../components/settings/platform";
+import { shapeAt } from "../components/settings/shape";
+import { ROOT, TODAY } from "./command";
+import { stackText } from "./planning";
+
+const PAGES = ["README.md", "CHANGELOG.md", ...readdirSync(path.join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const textOf = (page: string) => readFileSync(path.resolve(ROOT, page), "utf8");
+const withoutCode = (text: string) => text.replace(/^```[^]*?^```/gm, "");
+
+/** A whole stack file as it is, or a fragment of settings laid over the least stack. Other YAML gives nothing. */
+function asStackFile(block: string): string[] {
+  if (/^config:\n {2}aks:platform:/m.test(block)) return [block];
+  const [, firstKey = ""] = /^(\w+):/m.exec(block) ?? [];
+  return shapeAt(platformSchema, [firstKey]) ? [stackText(parse(block) as object)] : [];
+}
+
+/** As GitHub makes them. */
+function anchorsOf(page: string): string[] {
+  const headings = withoutCode(textOf(page)).match(/^#+ .*/gm) ?? [];
+  return headings.map((heading) => heading.replace(/^#+ /, "").toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+}
+
+describe("the manual", () => {
+  for (const page of PAGES) {
+    const examples = [...textOf(page).matchAll(/^```yaml\n([^]*?)^```/gm)].flatMap(([, block = ""]) => asStackFile(block));
+    for (const [index, example] of examples.entries()) {
+      it(`${page}: example ${index + 1} plans`, async () => {
+        const { errors, violations } = planReport(page, await planStack(page, example), { today: TODAY });
+        assert.deepEqual([...errors, ...violations.filter(({ level }) => level === "mandatory")], []);
+      });
+    }
+  }
+
+  it("links only to pages and headings that exist", () => {
+    const broken = PAGES.flatMap((page) =>
+      [...withoutCode(textOf(page)).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file = "", anchor]) => {
+        const target = file === "" ? page : path.join(path.dirname(page), file);
+        const found = existsSync(path.join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+        return found ? [] : [`${page} ${link}`];
+      }),
+    );
+    assert.deepEqual(broken, []);
+  });
+
+  it("lists every page in the README", () => {
+    assert.deepEqual(PAGES.slice(1).filter((page) => !textOf("README.md").includes(`(${page})`)), []);
+  });
+});
