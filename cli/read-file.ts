@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { CannotRun } from "./outcome";
 
@@ -7,10 +7,24 @@ const MIB = 1024 * 1024;
 /** Reads a user's UTF-8 file, less any byte-order mark. Whatever stops that is a `CannotRun`. */
 export function readUserFile(file: string, limitMiB: number): string {
   try {
-    if (statSync(file).size > limitMiB * MIB) throw new Error(`it is larger than the limit of ${limitMiB} MiB`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+    const bytes = readAtMost(file, limitMiB * MIB + 1);
+    if (bytes.length > limitMiB * MIB) throw new Error(`it is larger than the limit of ${limitMiB} MiB`);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch (error) {
     throw new CannotRun(`cannot read ${file}: ${reason(error as NodeJS.ErrnoException)}`);
+  }
+}
+
+/** A pipe has no size to ask for, so the limit is held while reading. */
+function readAtMost(file: string, limit: number): Buffer {
+  const buffer = Buffer.allocUnsafe(limit);
+  const descriptor = openSync(file, "r");
+  try {
+    let length = 0;
+    for (let read = 1; read > 0; length += read) read = readSync(descriptor, buffer, length, limit - length, null);
+    return buffer.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -8,6 +8,7 @@ import { CoreServices, type CoreServicesOutputs } from "./services/core-services
 import type { PlatformArgs } from "./settings/args.gen";
 import { platformDefinition } from "./settings/definitions";
 import { alreadyRead, readSettings } from "./settings/read";
+import { pauseStackTraces } from "./stack-traces";
 
 export type PlatformOutputs = ClusterOutputs & CoreServicesOutputs;
 
@@ -21,15 +22,20 @@ export class Platform extends componentWith<PlatformOutputs>() {
     const settings = alreadyRead(readSettings(platformDefinition, args));
     super("Platform", name, opts);
 
-    const cluster = new Cluster(name, settings, { parent: this });
-    this.cluster = cluster;
-    this.nodeGroups = Object.fromEntries(
-      Object.entries(userGroupsOf(settings)).map(([groupName, group]) => [
-        groupName,
-        new NodeGroup(`${name}-${groupName}`, { ...group, cluster, groupName }, { parent: this }),
-      ]),
-    );
-    this.services = new CoreServices(name, alreadyRead({ ...settings, cluster }), { parent: this });
-    this.publish({ ...cluster.outputs, ...this.services.outputs });
+    const resumeStackTraces = pauseStackTraces();
+    try {
+      const cluster = new Cluster(name, settings, { parent: this });
+      this.cluster = cluster;
+      this.nodeGroups = Object.fromEntries(
+        Object.entries(userGroupsOf(settings)).map(([groupName, group]) => [
+          groupName,
+          new NodeGroup(`${name}-${groupName}`, { ...group, cluster, groupName }, { parent: this }),
+        ]),
+      );
+      this.services = new CoreServices(name, alreadyRead({ ...settings, cluster }), { parent: this });
+      this.publish({ ...cluster.outputs, ...this.services.outputs });
+    } finally {
+      resumeStackTraces();
+    }
   }
 }

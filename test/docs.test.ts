@@ -23,12 +23,20 @@ function asStackFile(block: string): string[] {
 /** As GitHub makes them. */
 function anchorsOf(page: string): string[] {
   const headings = withoutCode(textOf(page)).match(/^#+ .*/gm) ?? [];
-  return headings.map((heading) => heading.replace(/^#+ /, "").toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  return headings.map((heading) =>
+    heading
+      .replace(/^#+ /, "")
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
 }
 
 describe("the manual", () => {
   for (const page of PAGES) {
-    const examples = [...textOf(page).matchAll(/^```yaml\n([^]*?)^```/gm)].flatMap(([, block = ""]) => asStackFile(block));
+    const examples = [...textOf(page).matchAll(/^```yaml\n([^]*?)^```/gm)].flatMap(([, block = ""]) =>
+      asStackFile(block),
+    );
     for (const [index, example] of examples.entries()) {
       it(`${page}: example ${index + 1} plans`, async () => {
         const { errors, violations } = planReport(page, await planStack(page, example), { today: TODAY });
@@ -39,16 +47,21 @@ describe("the manual", () => {
 
   it("links only to pages and headings that exist", () => {
     const broken = PAGES.flatMap((page) =>
-      [...withoutCode(textOf(page)).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file = "", anchor]) => {
-        const target = file === "" ? page : path.join(path.dirname(page), file);
-        const found = existsSync(path.join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
-        return found ? [] : [`${page} ${link}`];
-      }),
+      [...withoutCode(textOf(page)).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(
+        ([link, file = "", anchor]) => {
+          const target = file === "" ? page : path.join(path.dirname(page), file);
+          const found = existsSync(path.join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+          return found ? [] : [`${page} ${link}`];
+        },
+      ),
     );
     assert.deepEqual(broken, []);
   });
 
   it("lists every page in the README", () => {
-    assert.deepEqual(PAGES.slice(1).filter((page) => !textOf("README.md").includes(`(${page})`)), []);
+    assert.deepEqual(
+      PAGES.slice(1).filter((page) => !textOf("README.md").includes(`(${page})`)),
+      [],
+    );
   });
 });

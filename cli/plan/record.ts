@@ -7,6 +7,7 @@ import {
   RegisterResourceResponse,
   type RegisterResourceRequest,
 } from "@pulumi/pulumi/proto/resource_pb";
+import { pauseStackTraces } from "../../components/stack-traces";
 import { type PlannedResource, Secret } from "./resource";
 
 export const PROJECT = "aks";
@@ -95,9 +96,7 @@ export async function recordResources(stack: string, program: () => unknown): Pr
   const { registerResource, readResource, registerResourceOutputs } = recorder;
   Object.assign(pulumi.runtime.getMonitor() ?? {}, { registerResource, readResource, registerResourceOutputs });
 
-  // The SDK takes a stack trace for each promise that it makes, which is a third of its work.
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = 0;
+  const resumeStackTraces = pauseStackTraces();
   try {
     await pulumi.runtime.runInPulumiStack(() => {
       program();
@@ -105,7 +104,7 @@ export async function recordResources(stack: string, program: () => unknown): Pr
     });
     await pulumi.runtime.disconnect();
   } finally {
-    Error.stackTraceLimit = stackTraceLimit;
+    resumeStackTraces();
   }
   return recorder.resources.sort((a, b) => (a.urn < b.urn ? -1 : 1));
 }

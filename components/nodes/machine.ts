@@ -58,6 +58,8 @@ export function vmSizeOf(group: NodeGroupSettings): VmSize {
 // Unversioned Linux names follow the Kubernetes version, so they never block an upgrade.
 const OS_SKUS = { ubuntu: "Ubuntu", azurelinux: "AzureLinux", windows2019: "Windows2019", windows2022: "Windows2022" };
 
+const AMD_GPU = /_(MI300X|V620|V710)_|_NV\d+as_v4/;
+
 export function isWindows(group: NodeGroupSettings): boolean {
   return group.nodeOs.startsWith("windows");
 }
@@ -84,6 +86,8 @@ export function machineProperties(cluster: ClusterSettings, group: NodeGroupSett
       // -1 is the same as no price, and must not rotate regular pools.
       return spot || spotMaxPrice !== -1 ? spotMaxPrice : undefined;
     },
+    // AKS installs NVIDIA's driver only, and refuses an AMD GPU pool that does not opt out.
+    gpuProfile: () => (AMD_GPU.test(size.name) ? { driver: "None" } : undefined),
     linuxOSConfig: () => {
       const sysctls = Object.entries(group.osConfig.sysctl).filter(([, value]) => typeof value === "number");
       return sysctls.length > 0 ? { sysctls: Object.fromEntries(sysctls) } : undefined;

@@ -86,6 +86,12 @@ describe("a group's pools", () => {
     );
   });
 
+  it("leave the driver of an AMD GPU to its operator", () => {
+    const profile = (vmSize: string) => firstPool({ nodeSize: null, vmSize }).gpuProfile;
+    assert.deepEqual(profile("Standard_ND96isr_MI300X_v5"), { driver: "None" });
+    assert.equal(profile("Standard_NC4as_T4_v3"), undefined);
+  });
+
   it("hold 110 pods, or 30 where pods take subnet addresses", () => {
     const pods = [firstPool({}), firstPool({}, { networkPlugin: "azure" }), firstPool({ maxPods: 60 })].map(
       (pool) => pool.maxPods,
