@@ -3,13 +3,15 @@
 import { clusterSchema } from "../../components/settings/cluster";
 import { formatPath, type Path, SettingsError, valueAt } from "../../components/settings/problems";
 import { shapeAt } from "../../components/settings/shape";
-import { planSettings } from "../plan/plan-stack";
 import { asArguments } from "../plan/settings-data";
 import { inBatches } from "./batches";
 import { type Change, quoted, type Side } from "./change";
 import type { Judged } from "./judge";
 import { predict, type Step } from "./steps";
 import { differences, settingPath, touches, withValueAt } from "./values";
+
+/** The resources of some settings. @throws SettingsError */
+export type Planner = (settings: unknown) => Promise<Side["resources"]>;
 
 interface Trial {
   settings: Path[];
@@ -25,9 +27,9 @@ function changedSettings(before: Side, after: Side): Path[] {
   return [...new Map(paths.map((path) => [JSON.stringify(path), path])).values()];
 }
 
-async function tryToPlan(settings: unknown, stack: string): Promise<Side["resources"] | undefined> {
+async function tryToPlan(settings: unknown, planner: Planner): Promise<Side["resources"] | undefined> {
   try {
-    return (await planSettings(asArguments(settings), stack)).resources;
+    return await planner(asArguments(settings));
   } catch (error) {
     if (error instanceof SettingsError) return undefined;
     throw error;
@@ -38,14 +40,12 @@ async function tryToPlan(settings: unknown, stack: string): Promise<Side["resour
 class Halfway {
   /** By the settings that have their old values. */
   private readonly plans = new Map<string, Side["resources"] | undefined>();
-  /** How many plans have been tried. */
-  attempts = 0;
 
   constructor(
     private readonly before: Side,
     private readonly after: Side,
     private readonly changed: Path[],
-    private readonly stack: string,
+    private readonly planner: Planner,
   ) {
     // A saved plan is made again, so that only the settings differ and not the package.
     if (!before.saved) this.plans.set(this.keyOf(changed), before.resources);
@@ -70,8 +70,7 @@ class Halfway {
     const key = this.keyOf(old);
     if (!this.plans.has(key)) {
       const takeBack = (root: unknown, path: Path) => withValueAt(root, path, valueAt(this.before.settings, path));
-      this.attempts++;
-      this.plans.set(key, await tryToPlan(old.reduce<unknown>(takeBack, this.after.settings), this.stack));
+      this.plans.set(key, await tryToPlan(old.reduce<unknown>(takeBack, this.after.settings), this.planner));
     }
     return this.plans.get(key);
   }
@@ -116,14 +115,13 @@ function unseenWarnings(silent: readonly Path[]): string[] {
   ];
 }
 
-/** `replans` counts the further plans that were tried, which are most of the cost. */
-export async function findCauses(judged: readonly Judged[], before: Side, after: Side, stack: string) {
+export async function findCauses(judged: readonly Judged[], before: Side, after: Side, planner: Planner) {
   const changed = changedSettings(before, after);
   const samePackage = !before.saved && !after.saved;
   const suspectsOf = ({ change }: Judged) => changed.filter((path) => couldCause(path, change));
   // One suspect needs no trial, unless the package is a suspect too.
   const inDoubt = new Set(judged.map(suspectsOf).flatMap((paths) => (samePackage && paths.length < 2 ? [] : paths)));
-  const halfway = new Halfway(before, after, changed, stack);
+  const halfway = new Halfway(before, after, changed, planner);
   const trials = await runTrials(halfway, [...inDoubt]);
   const changes = judged.map((it): Change => {
     const proven = trials.flatMap((trial) => (explains(trial, it) ? trial.settings : []));
@@ -134,5 +132,5 @@ export async function findCauses(judged: readonly Judged[], before: Side, after:
   });
   const silent =
     judged.length === 0 ? changed : trials.flatMap(({ settings, steps }) => (steps?.size === 0 ? settings : []));
-  return { changes, warnings: unseenWarnings(silent), replans: halfway.attempts };
+  return { changes, warnings: unseenWarnings(silent) };
 }

@@ -42,6 +42,8 @@ function accessWarnings(step: Step): string[] {
     shutOut.length > 0 &&
       `Addresses in ${quoted(shutOut)} lose the API server. If Pulumi runs from there, the update stops half-way.`,
     dismissed.length > 0 && `The members of ${quoted(dismissed)} no longer administer the cluster.`,
+    changes(step, "networkProfile.loadBalancerProfile.managedOutboundIPs") &&
+      "The cluster's outbound addresses change. Update each firewall that lists `effectiveOutboundIps`.",
     changes(step, "securityProfile.azureKeyVaultKms") &&
       "Existing Secrets stay as they were encrypted until they are written again. Keep any old key, and rewrite them all after the update.",
     ...["fileCSIDriver", "blobCSIDriver"].map(

@@ -63,6 +63,19 @@ function volumeWarnings({ action, resource, properties }: Step): string[] {
     : [];
 }
 
+/** The annotations that decide a load balancer's address. */
+function addressingOf(resource: Step["old"]): string {
+  const found = JSON.stringify(resource?.inputs ?? {}).match(
+    /azure-(load-balancer-(internal|ipv4)[\w-]*|pip-name)":"[^"]*/g,
+  );
+  return (found ?? []).filter((it) => !it.endsWith('"false')).join();
+}
+
+function addressWarnings({ old, resource }: Step): string[] {
+  if (addressingOf(old) === addressingOf(resource)) return [];
+  return [`The load balancer \`${resource.name}\` gets a new address. Its hosts do not answer until DNS follows.`];
+}
+
 function describeUpdate(step: Step): string {
   if (step.resource.type !== RELEASE) {
     return `Changed in place: ${changedInputs(step)}. ${UPDATES[kindOf(step.resource)] ?? "No pod restarts."}`;
@@ -90,13 +103,14 @@ export function judgeService(step: Step, { steps }: Context): Verdict {
       return {
         impact: "update",
         reason: describeUpdate(step),
-        warnings: [...retentionWarnings(step), ...volumeWarnings(step)],
+        warnings: [...retentionWarnings(step), ...volumeWarnings(step), ...addressWarnings(step)],
       };
     case "replace": {
       const effect = REPLACEMENTS[kind] ?? "What it serves is missing in between.";
       return {
         impact: "update",
         reason: `It is replaced, since ${changedInputs(step)} cannot change in place. ${effect}`,
+        warnings: addressWarnings(step),
       };
     }
     case "delete": {

@@ -1,6 +1,6 @@
 import { CannotRun } from "../outcome";
-import { stackNameOf } from "../plan/plan-stack";
-import { findCauses } from "./causes";
+import { planSettings, stackNameOf } from "../plan/plan-stack";
+import { findCauses, type Planner } from "./causes";
 import type { Change, Needs, Side } from "./change";
 import { judge } from "./judge";
 import { needsOf, poolsOf } from "./pools";
@@ -21,9 +21,9 @@ export interface StackDiff {
   after?: Side;
 }
 
-export async function compareSides(before: Side, after: Side, stack: string, today: string) {
+export async function compareSides(before: Side, after: Side, planner: Planner, today: string) {
   const { judged, warnings } = judge(before, after, today);
-  const { changes, warnings: doubts } = await findCauses(judged, before, after, stack);
+  const { changes, warnings: doubts } = await findCauses(judged, before, after, planner);
   const successors = new Set(changes.flatMap(({ urn, replaces }) => (replaces ? [urn] : [])));
   const pools = poolsOf(after).filter(({ resource }) => successors.has(resource.urn));
   return {
@@ -53,7 +53,8 @@ export async function diffStack(file: string, read: () => [Source, Source], toda
     const before = await loadOldSide(old, after.side, stack);
     if (!before.side) return failed(file, before.errors, stack);
 
-    const result = await compareSides(before.side, after.side, stack, today);
+    const planner: Planner = async (settings) => (await planSettings(settings, stack)).resources;
+    const result = await compareSides(before.side, after.side, planner, today);
     const warnings = [...before.warnings, ...result.warnings];
     return { stack, file, ran: true, errors: [], ...result, warnings, after: after.side };
   } catch (error) {

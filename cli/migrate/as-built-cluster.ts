@@ -143,4 +143,19 @@ function name(draft: Draft): void {
   );
 }
 
-export const CLUSTER_AS_BUILT = [name, network, zones, maintenance, nodes];
+/** The module required these, so the old cluster had them from somewhere else. Here, leaving one out builds something. */
+const WITHOUT = {
+  resource_group_name: "a resource group is created",
+  subnet_name: "a network is created",
+  "core_services_config.ingress_internal_core.domain":
+    "hosts are named by the load balancer's address, with a private CA",
+};
+
+function missing(draft: Draft): void {
+  for (const [input, outcome] of Object.entries(WITHOUT)) {
+    if (draft.get(input) === undefined)
+      draft.note("todo", input, `is missing, though the module required it. Without it, ${outcome}`);
+  }
+}
+
+export const CLUSTER_AS_BUILT = [name, missing, network, zones, maintenance, nodes];

@@ -5,13 +5,13 @@ import { findCauses } from "../../../cli/diff/causes";
 import { judge } from "../../../cli/diff/judge";
 import { holds } from "../../catalog/seeded";
 import { TODAY } from "../../command";
-import { diff, type Flat, sideOf, textOf } from "./diffing";
+import { diff, type Flat, plannerOf, sideOf, textOf } from "./diffing";
 
 describe("diff, of causes", () => {
   const causes = ({ changes }: Awaited<ReturnType<typeof diff>>) => [
     ...new Set(changes.map(({ type, group, paths }) => `${group ?? type.split(":").at(-1) ?? ""}: ${paths.join()}`)),
   ];
-  const names = Array.from({ length: 12 }, (_, index) => `g${index}`);
+  const names = Array.from({ length: MAX_TRIALS + 1 }, (_, index) => `g${index}`);
   const groups = (maxCapacity: number) => ({
     nodeGroups: Object.fromEntries(names.map((name) => [name, { nodeSize: "large", singleGroup: true, maxCapacity }])),
   });
@@ -39,7 +39,10 @@ describe("diff, of causes", () => {
   it("plans again only where two settings could cause one change, and then once", async () => {
     const replans = async (from: Flat, to: Flat) => {
       const [before, after] = [await sideOf(textOf(from)), await sideOf(textOf(to))];
-      return (await findCauses(judge(before, after, TODAY).judged, before, after, "test")).replans;
+      let plans = 0;
+      const counting = (settings: unknown) => (plans++, plannerOf("test")(settings));
+      await findCauses(judge(before, after, TODAY).judged, before, after, counting);
+      return plans;
     };
     const size = { "nodeGroups.workers.nodeSize": "xlarge" };
     assert.equal(await replans({}, size), 0);

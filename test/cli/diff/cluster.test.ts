@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { formatMarkdown } from "../../../cli/diff/markdown";
 import { rowsOf } from "../../../cli/diff/rows";
 import { azureId } from "../../planning";
-import { assertBlocked, diff, diffSound, of, textOf } from "./diffing";
+import { assertBlocked, diff, diffSound, of, textOf, verdicts, withServices } from "./diffing";
 
 const OPEN = { deletionProtection: false };
 const RETIRED = { "bootstrapPool.retired": true };
@@ -22,13 +22,13 @@ describe("diff, of upgrades", () => {
   });
 
   it("leaves a held group alone, and never lets it skip or go back", async () => {
-    const held = await diff({}, { clusterVersion: "1.37", [HELD]: "1.36" }, MANUAL);
+    const held = await verdicts({}, { clusterVersion: "1.37", [HELD]: "1.36" }, MANUAL);
     assert.deepEqual(
       of(held, "AgentPool").map(({ group }) => group),
       ["system", "system"],
     );
     assertBlocked(await diff({}, { [HELD]: "1.35" }, MANUAL), [HELD], /back from `1.36` to `1.35`/);
-    assert.equal((await diff({ [HELD]: "1.35" }, { clusterVersion: "1.37" }, MANUAL)).ok, false);
+    assert.equal((await verdicts({ [HELD]: "1.35" }, { clusterVersion: "1.37" }, MANUAL)).ok, false);
   });
 
   it("blocks skipping or lowering a minor version, protected or not", async () => {
@@ -46,7 +46,8 @@ describe("diff, of what would be lost", () => {
   });
 
   it("shows as many blocked resources in its rows as it counts", async () => {
-    const { changes } = await diff({}, { networkPlugin: "azure", "tags.Team": "b", ...OPEN });
+    const { changes } = await withServices.verdicts({}, { networkPlugin: "azure" });
+    for (const { impact, reason } of changes) if (impact === "blocked") assert.match(reason, /\. Safe way: \w/);
     const followers = changes.flatMap((change) => (change.consequence ? [change] : []));
     const [first = assert.fail(), ...rest] = followers.filter(({ impact }) => impact === "delete");
     assert.deepEqual(
@@ -89,27 +90,35 @@ describe("diff, of what would be lost", () => {
   });
 
   it("creates a new stack, and blocks the removal of a protected one", async () => {
-    const created = await diffSound(undefined, textOf({}));
+    const created = await withServices.diffSound(undefined, textOf({}));
     assert.deepEqual(
       [created.ok, created.warnings, [...new Set(created.changes.map(({ impact }) => impact))]],
       [true, [], ["create"]],
     );
-    assertBlocked(await diffSound(textOf({}), undefined), [], /deletes the cluster.*pulumi destroy/);
+    assertBlocked(await withServices.diffSound(textOf({}), undefined), [], /deletes the cluster.*pulumi destroy/);
   });
 
   it("does not take a principal's new role for its old one under another name", async () => {
     const someone = [{ objectId: "44444444-4444-4444-4444-444444444444", type: "User" }];
     const admins = { adminGroupObjectIds: ["11111111-1111-1111-1111-111111111111"] };
-    assert.ok((await diff({ previewers: someone }, { deployers: someone }, admins)).ok);
+    assert.ok((await verdicts({ previewers: someone }, { deployers: someone }, admins)).ok);
+  });
+
+  it("warns when an inbound or outbound address changes", async () => {
+    const moved = { managedOutboundIpCount: 2, "coreServicesConfig.ingressInternalCore.public": true };
+    assert.match(
+      (await withServices.verdicts({}, moved)).warnings.join(),
+      /outbound addresses change.*load balancer \S+ gets a new address/,
+    );
   });
 
   it("warns when access narrows or logs are kept for less time, and not when they widen", async () => {
     const days = "logging.controlPlane.storageAccount.retentionDays";
     const wide = { clusterEndpointAccessCidrs: ["203.0.112.0/23"], [days]: 90, "storage.file.enabled": true };
     assert.match(
-      (await diff(wide, {})).warnings.join(),
+      (await verdicts(wide, {})).warnings.join(),
       /203.0.112.0\/23` lose the API server.*fileCSIDriver.*more than 30 days old/,
     );
-    assert.deepEqual((await diff({}, wide)).warnings, []);
+    assert.deepEqual((await verdicts({}, wide)).warnings, []);
   });
 });

@@ -1,8 +1,23 @@
 // Compares settings in this process, as `aks-platform diff` does.
 import assert from "node:assert/strict";
+import type { Planner } from "../../../cli/diff/causes";
 import type { Change, Side } from "../../../cli/diff/change";
+import { judge } from "../../../cli/diff/judge";
 import { compareSides, diffStack, type StackDiff } from "../../../cli/diff/report";
-import { loadSide, stackOf } from "../../../cli/diff/sides";
+import { parseSavedPlan, sideOfSavedPlan } from "../../../cli/diff/saved-plan";
+import { stackOf } from "../../../cli/diff/sides";
+import { parseStackText } from "../../../cli/plan/plan-stack";
+import { recordResources } from "../../../cli/plan/record";
+import { planReport } from "../../../cli/plan/report";
+import { printable, revealed } from "../../../cli/plan/resource";
+import { asData } from "../../../cli/plan/settings-data";
+import { Cluster } from "../../../components/cluster/cluster";
+import { userGroupsOf } from "../../../components/nodes/groups";
+import { NodeGroup } from "../../../components/nodes/node-group";
+import { Platform } from "../../../components/platform";
+import { platformDefinition } from "../../../components/settings/definitions";
+import type { PlatformSettings } from "../../../components/settings/platform";
+import { alreadyRead, readSettings } from "../../../components/settings/read";
 import { TODAY } from "../../command";
 import { LEAN } from "../../lifecycle/stack";
 import { laidOver } from "../../lifecycle/matrix-cases";
@@ -27,33 +42,72 @@ export function diffTexts(old: string | undefined, next: string | undefined): Pr
   );
 }
 
-const sides = new Map<string, Side>();
+/** Plans are nearly all of these tests' time, so the same settings are planned once, as a side or in a trial. */
+function diffing(program: (settings: PlatformSettings) => unknown) {
+  const plans = new Map<string, Side>();
 
-/** Most tests start from the same few stacks, so each is planned once. */
-export async function sideOf(text: string, stack = "test"): Promise<Side> {
-  const known = sides.get(stack + text);
-  if (known) return known;
-  const { side, errors } = await loadSide({ file: FILE, text }, stack);
-  assert.ok(side, JSON.stringify(errors));
-  sides.set(stack + text, side);
-  return side;
+  async function planOnce(given: unknown, stack: string): Promise<Side> {
+    const read = alreadyRead(readSettings(platformDefinition, given));
+    const settings = await asData(read);
+    const key = stack + JSON.stringify(revealed(settings));
+    const side = plans.get(key) ?? { settings, resources: await recordResources(stack, () => program(read)) };
+    plans.set(key, side);
+    return side;
+  }
+
+  const plannerOf =
+    (stack: string): Planner =>
+    async (settings) =>
+      (await planOnce(settings, stack)).resources;
+
+  async function sideOf(text: string | undefined, stack = "test"): Promise<Side> {
+    if (text === undefined) return { resources: [] };
+    const saved = parseSavedPlan(FILE, text);
+    return saved ? sideOfSavedPlan(saved, stack) : planOnce(parseStackText(FILE, text).settings, stack);
+  }
+
+  /** What `plan --json` prints. */
+  async function savedPlan(text: string, stack = "test"): Promise<string> {
+    const { settings, resources } = await sideOf(text, stack);
+    const plan = { errors: [], settings, resources: [...resources] };
+    return JSON.stringify(printable(planReport("file", plan, { today: TODAY })));
+  }
+
+  /** `diffTexts`, for texts with no mistakes. */
+  async function diffSound(old: string | undefined, next: string | undefined): Promise<StackDiff> {
+    const stack = stackOf({ file: FILE, text: next });
+    const [before, after] = [await sideOf(old, stack), await sideOf(next, stack)];
+    const result = await compareSides(before, after, plannerOf(stack), TODAY);
+    return { stack, file: FILE, ran: true, errors: [], after, ...result };
+  }
+
+  /** @param given What both sides have. */
+  const diff = (from: Flat, to: Flat, given: Flat = {}) =>
+    diffSound(textOf({ ...given, ...from }), textOf({ ...given, ...to }));
+
+  /** `diff`, for a test that has no use for the causes. */
+  async function verdicts(from: Flat, to: Flat, given: Flat = {}) {
+    const [before, after] = [await sideOf(textOf({ ...given, ...from })), await sideOf(textOf({ ...given, ...to }))];
+    const { judged, warnings } = judge(before, after, TODAY);
+    const changes = judged.map(({ change }) => change);
+    return { ok: !changes.some(({ impact }) => impact === "blocked"), changes, warnings };
+  }
+
+  return { plannerOf, sideOf, savedPlan, diffSound, diff, verdicts };
 }
 
-/** `diffTexts`, for texts with no mistakes, whose plans can be shared. */
-export async function diffSound(old: string | undefined, next: string | undefined): Promise<StackDiff> {
-  const stack = stackOf({ file: FILE, text: next });
-  const load = async (text?: string): Promise<Side> => (text === undefined ? { resources: [] } : sideOf(text, stack));
-  const [before, after] = [await load(old), await load(next)];
-  return { stack, file: FILE, ran: true, errors: [], after, ...(await compareSides(before, after, stack, TODAY)) };
-}
+export const withServices = diffing((settings) => new Platform("platform", settings));
 
-/** @param given What both sides have. */
-export function diff(from: Flat, to: Flat, given: Flat = {}): Promise<StackDiff> {
-  return diffSound(textOf({ ...given, ...from }), textOf({ ...given, ...to }));
-}
+/** The cluster and its groups alone, which plan in half the time. */
+export const { plannerOf, sideOf, savedPlan, diffSound, diff, verdicts } = diffing((settings) => {
+  const cluster = new Cluster("platform", settings);
+  for (const [groupName, group] of Object.entries(userGroupsOf(settings))) {
+    new NodeGroup(`platform-${groupName}`, { ...group, cluster, groupName });
+  }
+});
 
 /** The changes to one kind of resource, such as `AgentPool`. */
-export function of({ changes }: StackDiff, kind: string): Change[] {
+export function of({ changes }: Pick<StackDiff, "changes">, kind: string): Change[] {
   return changes.filter(({ type }) => type.endsWith(`:${kind}`));
 }
 

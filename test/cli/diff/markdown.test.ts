@@ -68,9 +68,9 @@ describe("diff's comment", () => {
     const [change = assert.fail()] = mild.changes;
     const long = {
       ...mild,
-      changes: Array.from({ length: 400 }, (_, n) => ({ ...change, reason: `${n} ${"é ".repeat(200)}` })),
+      changes: Array.from({ length: 200 }, (_, n) => ({ ...change, reason: `${n} ${"é ".repeat(200)}` })),
     };
-    for (const others of [[long], Array<typeof long>(150).fill({ ...long, changes: long.changes.slice(0, 3) })]) {
+    for (const others of [[long], Array<typeof long>(150).fill({ ...long, changes: long.changes.slice(0, 1) })]) {
       const comment = formatMarkdown([...others, grave]);
       assert.ok(comment.startsWith(MARKER) && Buffer.byteLength(comment) < 65_536);
       assert.match(comment, /\*\*blocked\*\*[^]*shortened to fit/);

@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { judge } from "../../../cli/diff/judge";
-import { TODAY } from "../../command";
-import { assertBlocked, diff, of, sideOf, textOf } from "./diffing";
+import { assertBlocked, diff, of, verdicts, withServices } from "./diffing";
 
 const W = "nodeGroups.workers";
 
 describe("diff, of pools", () => {
   it("finds nothing in a stated default, another letter case or another order", async () => {
-    const { changes, warnings, ok } = await diff(
+    const { changes, warnings, ok } = await withServices.diff(
       {},
       { availabilityZones: [2, 1], skuTier: "free", [`${W}.spot`]: false },
     );
@@ -65,7 +63,7 @@ describe("diff, of pools", () => {
   it("warns of local data lost in a rotation, an upgrade or a deletion, and only then", async () => {
     const stor = { [`${W}.nodeType`]: "stor", [`${W}.nodeSize`]: "2xlarge" };
     const warns = async (to: Record<string, unknown>) =>
-      /NVMe disks of `workers` is lost/.test((await diff({}, to, stor)).warnings.join());
+      /NVMe disks of `workers` is lost/.test((await verdicts({}, to, stor)).warnings.join());
     assert.ok(await warns({ [`${W}.maxPods`]: 50 }));
     assert.ok(await warns({ clusterVersion: "1.37" }));
     assert.ok(await warns({ nodeGroups: {} }));
@@ -75,9 +73,8 @@ describe("diff, of pools", () => {
   it("says what else changes in a pool that is upgraded or rotated", async () => {
     const harsh = { [`${W}.maxCapacity`]: 4, [`${W}.taints`]: [{ key: "a", effect: "NO_EXECUTE" }] };
     for (const main of [{ clusterVersion: "1.37" }, { [`${W}.nodeSize`]: "xlarge" }]) {
-      const { judged } = judge(await sideOf(textOf({})), await sideOf(textOf({ ...main, ...harsh })), TODAY);
-      const pool = judged.find(({ change }) => change.group === "workers");
-      assert.match(pool?.change.reason ?? "", /Also: Nodes beyond 2 in each pool.*`a=:NoExecute` are evicted/);
+      const pool = (await verdicts({}, { ...main, ...harsh })).changes.find(({ group }) => group === "workers");
+      assert.match(pool?.reason ?? "", /Also: Nodes beyond 2 in each pool.*`a=:NoExecute` are evicted/);
     }
   });
 

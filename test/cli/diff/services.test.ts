@@ -3,13 +3,11 @@ import { dataIn } from "../../../cli/diff/losses";
 import { formatMarkdown } from "../../../cli/diff/markdown";
 import { jsonReport } from "../../../cli/diff/report";
 import { formatText } from "../../../cli/diff/text";
-import { planSettings, planStack } from "../../../cli/plan/plan-stack";
-import { planReport } from "../../../cli/plan/report";
-import { printable } from "../../../cli/plan/resource";
-import { TODAY } from "../../command";
+import { planSettings } from "../../../cli/plan/plan-stack";
 import { settingsOfStack, STACKS } from "../../planning";
-import { assertBlocked, diff, diffSound, of, textOf } from "./diffing";
+import { assertBlocked, of, textOf, withServices } from "./diffing";
 
+const { diff, diffSound, savedPlan, verdicts } = withServices;
 const MONITORING = { monitoring: undefined };
 const LOKI = "coreServicesConfig.loki";
 
@@ -59,7 +57,7 @@ describe("diff, of services", () => {
   it("warns of a shorter retention, and of volume claims that cannot follow", async () => {
     const change = { [`${LOKI}.retentionDays`]: 7, [`${LOKI}.values`]: { write: { persistence: { size: "1Gi" } } } };
     assert.match(
-      (await diff({}, change, { logging: undefined })).warnings.join(),
+      (await verdicts({}, change, { logging: undefined })).warnings.join(),
       /more than 7 days old.*volume claims of `platform-loki`/,
     );
   });
@@ -88,7 +86,7 @@ describe("diff, of services", () => {
     );
 
     const text = textOf(secrets("marker-one"));
-    const saved = JSON.stringify(printable(planReport("file", await planStack("file", text), { today: TODAY })));
+    const saved = await savedPlan(text);
     assert.doesNotMatch(
       [formatText([result]), formatMarkdown([result]), JSON.stringify(jsonReport([result])), saved].join(),
       /marker-/,

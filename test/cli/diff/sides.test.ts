@@ -1,23 +1,16 @@
 import assert from "node:assert/strict";
 import { planStack } from "../../../cli/plan/plan-stack";
 import { type PlanReport, planReport } from "../../../cli/plan/report";
-import { printable, revealed } from "../../../cli/plan/resource";
+import { revealed } from "../../../cli/plan/resource";
 import { asArguments, asData } from "../../../cli/plan/settings-data";
 import { platformDefinition } from "../../../components/settings/definitions";
 import { readSettings } from "../../../components/settings/read";
 import { TODAY } from "../../command";
 import { settingsOfStack, STACKS } from "../../planning";
-import { assertBlocked, diffSound, diffTexts, type Flat, textOf } from "./diffing";
-
-const reports = new Map<string, string>();
+import { assertBlocked, diffSound, diffTexts, type Flat, savedPlan, textOf } from "./diffing";
 
 async function saved(flat: Flat, alter: (report: PlanReport) => void = () => undefined): Promise<string> {
-  const text = textOf(flat);
-  const json =
-    reports.get(text) ??
-    JSON.stringify(printable(planReport("file", await planStack("file", text, "elsewhere"), { today: TODAY })));
-  reports.set(text, json);
-  const report = JSON.parse(json) as PlanReport;
+  const report = JSON.parse(await savedPlan(textOf(flat), "elsewhere")) as PlanReport;
   alter(report);
   return JSON.stringify(report);
 }
@@ -55,13 +48,16 @@ describe("diff, of saved plans", () => {
   it("refuses a plan that failed, holds several, is cut short or is something else", async () => {
     const whole = await saved({});
     const texts: [string, RegExp][] = [
-      [await saved({ clusterName: "X" }), /has errors/],
+      [
+        JSON.stringify(planReport("file", await planStack("file", textOf({ clusterName: "X" })), { today: TODAY })),
+        /has errors/,
+      ],
       [`[${whole}]`, /several plans/],
       [whole.slice(0, 5000), /not valid JSON/],
       ['{"ok": true, "changes": []}', /not a usable `plan --json`/],
     ];
     for (const [text, message] of texts) {
-      const { ran, errors } = await diffTexts(text, textOf({}));
+      const { ran, errors } = await diffTexts(text, undefined);
       assert.equal(ran, false);
       assert.match(errors[0]?.message ?? "", message);
     }

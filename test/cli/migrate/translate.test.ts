@@ -232,6 +232,16 @@ describe("migrate's translation", () => {
     assert.match(text, /clusterVersion: AKS no longer runs 1\.27/);
   });
 
+  it("says what is built in place of a required input that is missing", () => {
+    assert.doesNotMatch(migrated().text, /is missing/);
+    const { text } = migrated({
+      resource_group_name: null,
+      subnet_name: null,
+      core_services_config: { ingress_internal_core: {} },
+    });
+    assert.match(text, /a resource group is created\n.*a network is created\n.*domain: is missing/);
+  });
+
   it("changes each use of a shared local apart", async () => {
     const { at } = await migratedCall(
       "node_groups = { a = local.group, b = local.group }\ntags = local.group",
