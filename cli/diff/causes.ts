@@ -98,6 +98,14 @@ function explains({ steps }: Trial, { change, properties }: Judged): boolean {
   });
 }
 
+/** Whoever must undo a blocked change needs its very setting, so those that were tried together get a second round. */
+async function narrowed(trials: Trial[], judged: readonly Judged[], halfway: Halfway): Promise<Trial[]> {
+  const blocked = judged.filter(({ change }) => change.impact === "blocked");
+  const isVague = (trial: Trial) => trial.settings.length > 1 && blocked.some((it) => explains(trial, it));
+  const again = trials.filter(isVague).flatMap(({ settings }) => settings);
+  return [...trials.filter((trial) => !isVague(trial)), ...(await runTrials(halfway, again))];
+}
+
 /** One group's settings never change another's pools. */
 function couldCause(path: Path, { group }: Change): boolean {
   return group === undefined || path[0] !== "nodeGroups" || (path[1] ?? group) === group;
@@ -122,7 +130,7 @@ export async function findCauses(judged: readonly Judged[], before: Side, after:
   // One suspect needs no trial, unless the package is a suspect too.
   const inDoubt = new Set(judged.map(suspectsOf).flatMap((paths) => (samePackage && paths.length < 2 ? [] : paths)));
   const halfway = new Halfway(before, after, changed, planner);
-  const trials = await runTrials(halfway, [...inDoubt]);
+  const trials = await narrowed(await runTrials(halfway, [...inDoubt]), judged, halfway);
   const changes = judged.map((it): Change => {
     const proven = trials.flatMap((trial) => (explains(trial, it) ? trial.settings : []));
     const suspects = suspectsOf(it);

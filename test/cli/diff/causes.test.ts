@@ -5,7 +5,7 @@ import { findCauses } from "../../../cli/diff/causes";
 import { judge } from "../../../cli/diff/judge";
 import { holds } from "../../catalog/seeded";
 import { TODAY } from "../../command";
-import { diff, type Flat, plannerOf, sideOf, textOf } from "./diffing";
+import { assertBlocked, diff, type Flat, plannerOf, sideOf, textOf } from "./diffing";
 
 describe("diff, of causes", () => {
   const causes = ({ changes }: Awaited<ReturnType<typeof diff>>) => [
@@ -33,6 +33,16 @@ describe("diff, of causes", () => {
     assert.deepEqual(
       causes(await diff(groups(2), groups(3))).sort(),
       names.map((name) => `${name}: nodeGroups.${name}.maxCapacity`).sort(),
+    );
+  });
+
+  it("names the very setting that blocks, among many", async () => {
+    const harmless = { skuTier: "STANDARD", apiServerWaitMinutes: 5, managedOutboundIpCount: 2, "tags.Team": "b" };
+    const more = { managedOutboundIdleTimeout: 300, "maintenance.nodes.duration": 5, serialPoolChanges: true };
+    assertBlocked(
+      await diff({}, { ...harmless, ...more, serviceCidrBlock: "172.21.0.0/16" }),
+      ["serviceCidrBlock"],
+      /replaces/,
     );
   });
 
