@@ -15,6 +15,11 @@ export function knativeNetworkOf(settings: PlatformSettings): "istio" | "kourier
   return enabled ? (network ?? (meshNameOf(settings) ? "istio" : "kourier")) : undefined;
 }
 
+/** Serving's Deployments that call teams' pods. Kyma lets only a pod with a sidecar call another that has one. */
+export function knativeSidecarsOf(settings: PlatformSettings): string[] {
+  return settings.addons.kyma.enabled && knativeNetworkOf(settings) === "istio" ? ["activator", "autoscaler"] : [];
+}
+
 /** Knative's own way in. On Istio it is a second domain on the mesh's load balancer, and with no domain there is none. */
 export function knativeEntranceOf(settings: PlatformSettings): Entrance | undefined {
   const [network, mesh] = [knativeNetworkOf(settings), meshNameOf(settings)];
@@ -34,10 +39,11 @@ export function addonEntrancesOf(settings: PlatformSettings): Entrance[] {
   ];
 }
 
-/** The groups that can run Kyma. Its modules have no setting for tolerations. */
-export function kymaGroupsOf(settings: PlatformSettings): string[] {
+/** The groups that Kyma's pods can land on. They tolerate no taint, and ask for no operating system. */
+export function kymaGroupsOf(settings: PlatformSettings, os: "linux" | "windows" = "linux"): string[] {
   return Object.entries(userGroupsOf(settings))
-    .filter(([, { nodeOs, maxCapacity, spot }]) => !nodeOs.startsWith("windows") && maxCapacity > 0 && !spot)
+    .filter(([, { nodeOs }]) => nodeOs.startsWith("windows") === (os === "windows"))
+    .filter(([, { maxCapacity, spot }]) => maxCapacity > 0 && !spot)
     .filter(([, { taints }]) => taints.every(({ effect }) => effect === "PREFER_NO_SCHEDULE"))
     .map(([name]) => name);
 }

@@ -23,7 +23,7 @@ const UNTIL_ADDRESSED = { "pulumi.com/waitFor": "jsonpath={.status.loadBalancer.
 /** A load balancer that is done once it has an address. Its pods come later, and may need that address. */
 export function createEarlyBalancer(context: AddonContext, spec: Omit<BalancerSpec, "subnetRoles" | "needs">) {
   const own = { ...spec.own, lbAnnotations: { ...spec.own.lbAnnotations, ...UNTIL_ADDRESSED } };
-  return createBalancer(context, { ...spec, own, subnetRoles: context.subnetRoles, needs: [], neverReplaced: true });
+  return createBalancer(context, { ...spec, own, subnetRoles: context.subnetRoles, needs: [] });
 }
 
 export interface DomainSpec {

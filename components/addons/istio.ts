@@ -9,6 +9,7 @@ import { resourcesOf, sizesOf } from "../services/sizing";
 import { imageOf, logLevelOf, type Values } from "../services/values";
 import type { PlatformSettings } from "../settings/platform";
 import type { AddonContext } from "./entrance";
+import { FIXED_ADDRESS } from "./managed-mesh";
 import { createMeshBalancer, GATEWAY_LABELS, GATEWAY_NAME, ISTIO_NAMESPACE, type Mesh } from "./mesh";
 import { ISTIO_SIZES, REPLICAS } from "./sizes";
 
@@ -38,7 +39,7 @@ export function createHelmIstio(context: AddonContext, gatewayCrds: Needs[number
     // Its image is `auto`, which istiod's webhook fills in.
     needs: [istiod, ...pools],
   });
-  const { service, mesh } = createMeshBalancer(context, namespace, own, { http: 80, https: 443 });
+  const { service, mesh } = createMeshBalancer(context, namespace, { own, ports: { http: 80, https: 443 } });
   return { ...mesh, ready: [istiod, gateway, service] };
 }
 
@@ -78,22 +79,27 @@ export function adoptManagedIstio(context: AddonContext): Mesh {
   const own = settings.addons.istio;
   const name = `aks-istio-ingressgateway-${own.public ? "external" : "internal"}`;
   const namespace = "aks-istio-ingress";
+  const ranges = sourceRangesOf(settings, own);
   const annotations = {
     ...own.lbAnnotations,
     ...subnetAnnotation(own),
-    "service.beta.kubernetes.io/azure-allowed-ip-ranges": sourceRangesOf(settings, own).join(),
+    ...(own.public && { "service.beta.kubernetes.io/azure-allowed-ip-ranges": ranges.join() }),
+    "pulumi.com/patchFieldManager": "aks-platform",
   };
+  // The annotation only adds to a security group that admits the whole network already. The nodes enforce this field.
+  const spec = own.public ? undefined : { loadBalancerSourceRanges: ranges };
   const service = createObject(
     context,
-    { apiVersion: "v1", kind: "Service", metadata: { name, namespace, annotations } },
+    { apiVersion: "v1", kind: "Service", metadata: { name, namespace, annotations }, spec },
     // Pulumi waits for the Service's pods, which start only once istiod answers.
     [...cluster.systemPools, subnetRoles.get(own.lbSubnetName?.toLowerCase() ?? "")],
-    { patch: true },
+    // Taking the patch back would open the gateway to all, or fail where AKS has just removed the Service.
+    { patch: true, retainOnDelete: true },
   );
   return {
     rootNamespace: "aks-istio-system",
     ingress: { namespace, service: name, label: name },
-    address: service.status.apply(addressIn),
+    address: service.status.apply((status) => own.lbAnnotations[FIXED_ADDRESS] ?? addressIn(status)),
     injectionLabels: { "istio.io/rev": own.revision ?? "" },
     ready: [service],
   };

@@ -10,13 +10,15 @@ import { createRelease, type HelmRelease } from "../services/release";
 import { resourcesOf, type Size } from "../services/sizing";
 import { imageOf, mergeValues, type Values } from "../services/values";
 import type { PlatformSettings } from "../settings/platform";
-import { knativeEntranceOf } from "./choices";
+import { knativeEntranceOf, knativeSidecarsOf } from "./choices";
 import { type AddonContext, claimDomain, createEarlyBalancer } from "./entrance";
 import { createMeshGateway, ingressNamespaceOf, type Mesh, type MeshGateway } from "./mesh";
+import { withServingSpec } from "./serving-spec";
 import { KNATIVE_OPERATOR_SIZES, REPLICAS } from "./sizes";
 
 const SERVING = "knative-serving";
 const OPERATOR_WEBHOOK_PORT = 8443;
+const WITH_SIDECAR = { "sidecar.istio.io/inject": "true" };
 
 /** What routes Serving's traffic. */
 interface Layer {
@@ -33,14 +35,14 @@ export function createKnative(context: AddonContext, istio: (Mesh & MeshGateway)
   const { settings } = context;
   const namespace = createNamespace(context, SERVING, "baseline");
   const operator = createOperator(context, namespace);
-  const layer = istio ? onIstio(context, istio) : onKourier(context, namespace);
+  const layer = istio ? onIstio(context, istio, namespace) : onKourier(context, namespace);
   createObject(
     context,
     {
       apiVersion: "operator.knative.dev/v1beta1",
       kind: "KnativeServing",
       metadata: { name: SERVING, namespace, annotations: UNTIL_READY },
-      spec: [layer.spec, settings.addons.knative.servingSpec].reduce(mergeValues, servingSpec(settings, layer)),
+      spec: withServingSpec(mergeValues(servingSpec(settings, layer), layer.spec), settings.addons.knative.servingSpec),
     },
     [operator, ...layer.needs],
     { customTimeouts: { create: "15m", update: "15m" } },
@@ -92,7 +94,11 @@ function servingSpec(settings: PlatformSettings, layer: Layer): Values {
     version: KNATIVE_VERSION,
     "high-availability": { replicas: REPLICAS },
     workloads: [
-      ...deployments.map(({ name }) => ({ name, topologySpreadConstraints: spread({ app: name }) })),
+      ...deployments.map(({ name }) => ({
+        name,
+        topologySpreadConstraints: spread({ app: name }),
+        ...(knativeSidecarsOf(settings).includes(name) && { labels: WITH_SIDECAR }),
+      })),
       ...KNATIVE_JOBS.map(({ name }) => ({ name })),
     ].map((workload) => ({ ...workload, nodeSelector, tolerations })),
     // Knative's own budgets keep 80% of the pods, which of two is both: no node could be drained.
@@ -128,7 +134,7 @@ function mirroredImages(settings: PlatformSettings, layer: Layer): Record<string
   return Object.fromEntries(all.map(([key, image]) => [key, imageOf(settings, image).name]));
 }
 
-function onIstio(context: AddonContext, mesh: Mesh & MeshGateway): Layer {
+function onIstio(context: AddonContext, mesh: Mesh & MeshGateway, serving: Namespace): Layer {
   const entrance = knativeEntranceOf(context.settings);
   const { gateway, domain } = entrance ? createMeshGateway(context, mesh, "knative", entrance.own) : mesh;
   const namespace = ingressNamespaceOf(mesh);
@@ -143,7 +149,24 @@ function onIstio(context: AddonContext, mesh: Mesh & MeshGateway): Layer {
       },
     },
   };
-  return { name: "istio", address: mesh.address, domain, spec, needs: [gateway] };
+  return {
+    name: "istio",
+    address: mesh.address,
+    domain,
+    spec,
+    needs: [gateway, admitPlainText(context, mesh, serving)],
+  };
+}
+
+/** The autoscaler's pods call each other by address, which Istio sends as plain text. */
+function admitPlainText(context: AddonContext, { ready }: Mesh, namespace: Namespace) {
+  if (knativeSidecarsOf(context.settings).length === 0) return undefined;
+  const [metadata, spec] = [{ name: "default", namespace }, { mtls: { mode: "PERMISSIVE" } }];
+  return createObject(
+    context,
+    { apiVersion: "security.istio.io/v1", kind: "PeerAuthentication", metadata, spec },
+    ready,
+  );
 }
 
 function onKourier(context: AddonContext, namespace: Namespace): Layer {

@@ -36,7 +36,11 @@ export function createKyma(context: AddonContext): Mesh {
   });
   // Kyma would open its gateway to the whole internet, and has no setting against that. So the Service is made first,
   // with Kyma's name, selector and ports: the module then applies its own fields over it, and leaves ours.
-  const { service, mesh } = createMeshBalancer(context, istioNamespace, own, { http: 8080, https: 8443 });
+  const { service, mesh } = createMeshBalancer(context, istioNamespace, {
+    own,
+    ports: { http: 8080, https: 8443 },
+    neverReplaced: true,
+  });
   const pools = kymaGroupsOf(settings).flatMap((group) => cluster.poolFactory.byGroup.get(group) ?? []);
 
   const istioSpec = mergeValues({ config: { gatewayExternalTrafficPolicy: "Local" } }, own.istioSpec);

@@ -1,6 +1,7 @@
 // What is the same for any Istio, whether Helm, AKS or Kyma runs it.
 import * as pulumi from "@pulumi/pulumi";
 import type { Needs, ServiceContext } from "../services/context";
+import type { BalancerSpec } from "../services/ingress/balancer";
 import { createObject, type KubernetesObject, type Namespace } from "../services/objects";
 import type { EntranceSettings } from "../settings/services/ingress";
 import { type AddonContext, claimDomain, createEarlyBalancer } from "./entrance";
@@ -38,11 +39,10 @@ export function ingressNamespaceOf({ ingress: { namespace } }: Mesh): string {
 export function createMeshBalancer(
   context: AddonContext,
   namespace: Namespace,
-  own: EntranceSettings,
-  ports: { http: number; https: number },
+  spec: Pick<BalancerSpec, "own" | "ports" | "neverReplaced">,
 ) {
   const { service, address } = createEarlyBalancer(context, {
-    ...{ name: GATEWAY_NAME, namespace, own, ports, httpPortName: "http2" },
+    ...{ ...spec, name: GATEWAY_NAME, namespace, httpPortName: "http2" },
     ...{ selector: GATEWAY_LABELS, labels: GATEWAY_LABELS },
   });
   const ingress = { namespace, service: GATEWAY_NAME, label: GATEWAY_LABELS.istio };

@@ -3,7 +3,7 @@ import { KNATIVE_DEPLOYMENTS } from "../../catalog/knative";
 import { ingressGroupsOf, replicasOf } from "../services/ingress/classes";
 import { type Size, size, sizesOf, type Workload } from "../services/sizing";
 import type { PlatformSettings } from "../settings/platform";
-import { knativeNetworkOf } from "./choices";
+import { knativeNetworkOf, knativeSidecarsOf } from "./choices";
 
 export const ISTIO_SIZES = { istiod: size(250, 1024, 2000), gateway: size(100, 512, 2000) };
 export const KNATIVE_OPERATOR_SIZES = { operator: size(100, 512), webhook: size(50, 128) };
@@ -40,6 +40,7 @@ function knativeWorkloads(settings: PlatformSettings): Workload[] {
     ...[...KNATIVE_DEPLOYMENTS.serving, ...KNATIVE_DEPLOYMENTS[network]].map(({ name, cpu, memory }) =>
       pods(`Knative's ${name}`, REPLICAS, size(cpu, memory)),
     ),
+    ...knativeSidecarsOf(settings).map((name) => pods(`the sidecar of Knative's ${name}`, REPLICAS, size(10, 192))),
   ];
 }
 

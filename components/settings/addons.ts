@@ -23,7 +23,9 @@ const knative = section("Knative", {
   values: helmValues("knative-operator"),
   servingSpec: passthrough()
     .default({})
-    .describe("Fields of the KnativeServing's `spec`, merged deeply over the platform's own."),
+    .describe(
+      "Fields of the KnativeServing's `spec`, merged deeply over the platform's own: `workloads` and `podDisruptionBudgets` by name.",
+    ),
 }).describe("Knative Serving.");
 
 const kyma = section("Kyma", {

@@ -904,7 +904,7 @@ export interface KnativeArgs {
   lbAnnotations?: Record<string, string>;
   /** Values for the knative-operator chart, merged deeply over the platform's own. */
   values?: Record<string, unknown>;
-  /** Fields of the KnativeServing's `spec`, merged deeply over the platform's own. */
+  /** Fields of the KnativeServing's `spec`, merged deeply over the platform's own: `workloads` and `podDisruptionBudgets` by name. */
   servingSpec?: Record<string, unknown>;
 }
 

@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { CHARTS } from "../../../catalog/charts";
 import { addonEntrancesOf, knativeNetworkOf, kymaGroupsOf, meshNameOf } from "../../addons/choices";
-import { isManaged } from "../../addons/managed-mesh";
+import { FIXED_ADDRESS, isManaged } from "../../addons/managed-mesh";
 import { addons as addonsSchema } from "../addons";
 import type { PlatformSettings } from "../platform";
 import { at, type Problems, runChecks, valueAt } from "../problems";
+import { ADDON_SPEC_CHECKS } from "./addon-specs";
 import { rangeFault } from "./managed-mesh";
 
 type Name = keyof PlatformSettings["addons"];
 
 const DEFAULTS = addonsSchema.parse({});
+const NAMED_ADDRESS = "service.beta.kubernetes.io/azure-pip-name";
 const BALANCER_KEYS = ["public", "lbSourceCidrs", "lbSubnetName", "lbAnnotations", "wildcardDnsSuffix"];
 
 /** Kyma states no range of its own, and brings an Istio of the same minor as the pinned one. */
@@ -64,6 +66,14 @@ function* helmSettings(platform: PlatformSettings): Problems {
   }
 }
 
+/** AKS gives its gateway an address before ours are applied, and Pulumi would go on with that one. */
+function* managedAddress({ addons: { istio } }: PlatformSettings): Problems {
+  if (!isManaged(istio) || FIXED_ADDRESS in istio.lbAnnotations) return;
+  const message = `moves the managed gateway after its address is read. Give the new one in lbAnnotations, as ${FIXED_ADDRESS}`;
+  yield* at(["addons", "istio", "lbSubnetName"], istio.lbSubnetName !== undefined && message);
+  yield* at(["addons", "istio", "lbAnnotations", NAMED_ADDRESS], NAMED_ADDRESS in istio.lbAnnotations && message);
+}
+
 function* knativeOnIstio(platform: PlatformSettings): Problems {
   if (knativeNetworkOf(platform) !== "istio") return;
   const mesh = meshNameOf(platform);
@@ -101,4 +111,23 @@ function kymaNodes(platform: PlatformSettings): Problems {
   );
 }
 
-export const ADDON_CHECKS = [everyAddon, twoOwners, helmSettings, knativeOnIstio, sharedDomains, kymaNodes];
+function kymaBesideWindows(platform: PlatformSettings): Problems {
+  const open = platform.addons.kyma.enabled ? kymaGroupsOf(platform, "windows").join(", ") : "";
+  return at(
+    ["addons", "kyma"],
+    open && `has Linux pods that could land on Windows nodes, and never start. Add a NO_SCHEDULE taint to ${open}`,
+  );
+}
+
+function kymaManifests({ addons: { kyma } }: PlatformSettings): Problems {
+  return at(
+    ["addons", "kyma", "manifests"],
+    /\.ya?ml$|\/releases\/download(\/|$)/i.test(kyma.manifests ?? "") &&
+      "must be the folder or address above every `<module>/releases/download/<version>/<file>`, not one of those",
+  );
+}
+
+export const ADDON_CHECKS = [
+  ...[everyAddon, twoOwners, helmSettings, managedAddress, knativeOnIstio, sharedDomains],
+  ...[kymaNodes, kymaBesideWindows, kymaManifests, ...ADDON_SPEC_CHECKS],
+];

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import path from "node:path";
 import type { ValidationReport } from "../../../components/validation";
 import { aksPlatform, scratchFolder, TODAY } from "../../command";
@@ -16,6 +17,9 @@ import { KYMA_REGISTRY, LEAN, MANAGED, writeKymaManifests, ZONES } from "./fixtu
 
 const MIRROR = "example.azurecr.io/mirror";
 const BASE = { ...LEAN, ...ZONES, images: { registry: MIRROR } };
+const servingSpec = {
+  config: { autoscaler: { "min-scale": 1 }, domain: { "a.example.com": { selector: { a: "b" } } } },
+};
 const SSLIP = /^127\.[\d.]+\.sslip\.io$/;
 
 /** A sandbox with an API server of its own, for the tests of one suite in turn. */
@@ -50,7 +54,7 @@ describeWithData("Kyma, and Knative on Kourier", function (dataDir) {
   const manifests = scratchFolder();
   const addons = {
     kyma: { enabled: true, manifests, domain: "kyma.example.com" },
-    knative: { enabled: true, network: "kourier" },
+    knative: { enabled: true, network: "kourier", servingSpec },
   };
   let operations: Operation[];
 
@@ -76,7 +80,7 @@ describeWithData("Kyma, and Knative on Kourier", function (dataDir) {
     const serving = await rig.find(
       object("operator.knative.dev/v1beta1 KnativeServing", "knative-serving/knative-serving"),
     );
-    assert.deepEqual(at(serving, "spec.config.domain"), { [domain]: "" });
+    assert.deepEqual(at(serving, "spec.config.domain"), { [domain]: "", "a.example.com": '{"selector":{"a":"b"}}' });
     const record = await rig.find(object("v1 Service", "istio-system/wildcard-record"));
     assert.equal(at(record, "spec.externalName"), at(outputs, "addons.kyma.address"));
   });
@@ -121,6 +125,14 @@ describeWithData("Kyma, and Knative on Kourier", function (dataDir) {
       // The modules are ready, and no pod runs here.
       "kyma.installed": /^fail: Not ready: kyma-system/,
     });
+  });
+
+  it("deletes nothing when a manifest can no longer be read", async () => {
+    rmSync(path.join(manifests, "serverless"), { recursive: true });
+    const { errors } = await rig.sandbox.up({ mayFail: true, args: ["--continue-on-error"] });
+    writeKymaManifests(manifests, dataDir);
+    assert.match(errors.join(), /Cannot use the manifest .*serverless-operator\.yaml/);
+    assert.equal((await rig.server.list("apps/v1", "Deployment", "kyma-system")).length, 3);
   });
 
   it("does not let Helm's Istio in over Kyma's", async () => {
@@ -196,6 +208,8 @@ describeWithData("Istio, and Knative on it", function (dataDir) {
     await put(rig.server, [namespace("aks-istio-system"), namespace("aks-istio-ingress"), plane, ...theirs]);
 
     await rig.with({ istio: MANAGED, knative }).up();
+    const service = await rig.find(object("v1 Service", `aks-istio-ingress/${name}`));
+    assert.ok((at(service, "spec.loadBalancerSourceRanges") as string[]).includes("10.0.0.0/8"));
     const outputs = await rig.sandbox.outputs();
     assert.match(String(at(outputs, "addons.istio.domain")), SSLIP);
     assert.deepEqual(at(outputs, "addons.istio.injectionLabels"), { "istio.io/rev": "asm-1-29" });

@@ -80,9 +80,17 @@ describe("addons.istio", () => {
     const service = planned.one("ServicePatch", /aks-istio-ingressgateway-external/);
     assert.deepEqual(annotationsOf(service), {
       "service.beta.kubernetes.io/azure-allowed-ip-ranges": "203.0.113.0/24",
+      "pulumi.com/patchFieldManager": "aks-platform",
     });
     assert.ok(planned.waitsFor(planned.one("Gateway"), service));
     assert.deepEqual(planned.all("Release", /istio/), []);
+  });
+
+  it("has the nodes enforce the managed mesh's internal allow-list, which a security group would not", async () => {
+    const service = (await planOf({ istio: { ...MANAGED, lbSourceCidrs: ["10.1.0.0/16"] } })).one("ServicePatch");
+    assert.deepEqual(input(service, "spec.loadBalancerSourceRanges"), ["10.1.0.0/16"]);
+    // Azure refuses a Service that has both.
+    assert.ok(!("service.beta.kubernetes.io/azure-allowed-ip-ranges" in annotationsOf(service)));
   });
 });
 
@@ -121,6 +129,49 @@ describe("addons.knative", () => {
     );
     assert.equal(specOf(planned, "config.network.http-protocol"), "Enabled");
     assert.equal(specOf(planned, "config.network.ingress-class"), "kourier.ingress.networking.knative.dev");
+  });
+
+  it("keeps its own placement and budgets beside a user's", async () => {
+    const servingSpec = {
+      workloads: [{ name: "activator", replicas: 4 }],
+      podDisruptionBudgets: [{ name: "webhook-pdb", minAvailable: 1 }],
+    };
+    const [plain, tuned] = [await planOf({ knative: true }), await planOf({ knative: { enabled: true, servingSpec } })];
+    const [activator, ...others] = specOf(plain, "workloads") as object[];
+    assert.deepEqual(specOf(tuned, "workloads"), [{ ...activator, replicas: 4 }, ...others]);
+    assert.deepEqual(specOf(tuned, "podDisruptionBudgets"), [
+      { name: "activator-pdb", maxUnavailable: 1 },
+      // The operator refuses a budget with both limits.
+      { name: "webhook-pdb", minAvailable: 1 },
+      { name: "3scale-kourier-gateway-pdb", maxUnavailable: 1 },
+    ]);
+  });
+
+  it("sends a ConfigMap's values as text, under either of its names", async () => {
+    const config = {
+      autoscaler: { "min-scale": 1, "enable-scale-to-zero": false },
+      "config-network": { "rollout-duration": 60 },
+      domain: { "team.example.com": { selector: { team: "a" } } },
+    };
+    const planned = await planOf({ knative: { enabled: true, domain: "example.com", servingSpec: { config } } });
+    assert.deepEqual(specOf(planned, "config.autoscaler"), { "min-scale": "1", "enable-scale-to-zero": "false" });
+    assert.equal(specOf(planned, "config.network.rollout-duration"), "60");
+    assert.equal(specOf(planned, "config.network.default-external-scheme"), "https");
+    assert.equal(specOf(planned, "config.config-network"), undefined);
+    const domains = { "example.com": "", "team.example.com": '{"selector":{"team":"a"}}' };
+    assert.deepEqual(specOf(planned, "config.domain"), domains);
+  });
+
+  it("gives the pods that call teams' pods a sidecar on Kyma alone, whose mesh refuses plain text", async () => {
+    const injected = (planned: Plan) =>
+      (specOf(planned, "workloads") as { name: string; labels?: Record<string, string> }[])
+        .filter(({ labels }) => labels?.["sidecar.istio.io/inject"] === "true")
+        .map(({ name }) => name);
+    const planned = await planOf({ kyma: true, knative: true });
+    assert.deepEqual(injected(planned), ["activator", "autoscaler"]);
+    assert.equal(input(planned.one("PeerAuthentication"), "metadata.namespace"), "knative-serving");
+    assert.ok(planned.waitsFor(planned.one("KnativeServing"), planned.one("PeerAuthentication")));
+    assert.deepEqual(injected(await planOf({ istio: true, knative: true })), []);
   });
 
   it("mirrors the image of each workload, and lets a node be drained", async () => {

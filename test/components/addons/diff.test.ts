@@ -40,6 +40,19 @@ describe("diff, on the add-ons", () => {
     assert.match(warnings.join(), /deletes Istio's CRDs/);
   });
 
+  it("replaces a balancer that moves, so that its new address is read, unless Kyma could step in", async () => {
+    for (const [name, isReplaced] of Object.entries({ istio: true, knative: true, kyma: false })) {
+      const { changes } = await diff({ [name]: true }, { [name]: { enabled: true, public: true } });
+      const balancer = changes.find(({ urn }) => /:Service::.*(ingressgateway|kourier-external)$/.test(urn));
+      assert.equal(balancer?.reason.startsWith("It is replaced"), isReplaced, name);
+    }
+  });
+
+  it("leaves the managed gateway's allow-list in place when it is no longer ours", async () => {
+    const { changes } = await diff({ istio: MANAGED }, { istio: { ...MANAGED, public: true } });
+    assert.match(changes.find(({ urn }) => urn.endsWith("-internal"))?.reason ?? "", /leaves it in place/);
+  });
+
   it("shows a new source of Kyma's manifests as an update of each module", async () => {
     const { changes } = await diff({ kyma: true }, { kyma: { enabled: true, manifests: "kyma" } });
     const shown = changes.map(({ impact, paths }) => `${impact} ${paths.join()}`);

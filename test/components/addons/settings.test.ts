@@ -1,9 +1,14 @@
 import assert from "node:assert/strict";
+import path from "node:path";
 import { Cluster, CoreServices, SettingsError } from "../../../components";
+import { SPEC_FIELDS } from "../../../components/settings/checks/addon-specs";
 import { clusterDefinition, readServiceSettings } from "../../../components/settings/definitions";
 import { readSettings } from "../../../components/settings/read";
 import type { ClusterArgs, CoreServicesArgs } from "../../../components";
+import { describeWithData } from "../../conformance";
 import { assertRefused, input, MINIMAL, mistakes, planProgram, read } from "../../planning";
+import { readManifests } from "../../sandbox/kube-client";
+import { at } from "../../sandbox/providers/properties";
 import { LEAN, MANAGED, ZONES } from "./fixtures";
 
 const on = (more: object = {}) => ({ enabled: true, ...more });
@@ -75,9 +80,65 @@ const REFUSED: Record<string, [object, string, RegExp, object?]> = {
     "kyma.manifests",
     /no password/,
   ],
+  "one manifest for all": [{ kyma: on({ manifests: "./istio-manager.yaml" }) }, "kyma.manifests", /above every/],
+  "a spec within the spec": [{ knative: on({ servingSpec: { spec: {} } }) }, "knative.servingSpec.spec", /not a field/],
+  "Istio's own fields for Kyma": [
+    { kyma: on({ istioSpec: { meshConfig: {} } }) },
+    "kyma.istioSpec.meshConfig",
+    /not a field/,
+  ],
+  "an unquoted Serving version": [
+    { knative: on({ servingSpec: { version: 1.22 } }) },
+    "knative.servingSpec.version",
+    /quotes/,
+  ],
+  "workloads by key": [
+    { knative: on({ servingSpec: { workloads: { activator: {} } } }) },
+    "knative.servingSpec.workloads",
+    /list/,
+  ],
+  "a value with no ConfigMap": [
+    { knative: on({ servingSpec: { config: { "min-scale": 1 } } }) },
+    "knative.servingSpec.config",
+    /each ConfigMap/,
+  ],
+  "another traffic policy for Kyma's Service": [
+    { kyma: on({ istioSpec: { config: { gatewayExternalTrafficPolicy: "Cluster" } } }) },
+    "kyma.istioSpec.config.gatewayExternalTrafficPolicy",
+    /must be Local/,
+  ],
+  "moving the managed gateway to an address that is not given": [
+    { istio: { ...MANAGED, public: true, lbAnnotations: { "service.beta.kubernetes.io/azure-pip-name": "a" } } },
+    "istio.lbAnnotations.service.beta.kubernetes.io/azure-pip-name",
+    /azure-load-balancer-ipv4/,
+  ],
+  "Kyma beside Windows nodes that take any pod": [
+    { kyma: true },
+    "kyma",
+    /taint to win$/,
+    {
+      windows: true,
+      nodeGroups: { a: { ...tainted, taints: [] }, win: { ...tainted, taints: [], nodeOs: "windows2022" } },
+    },
+  ],
   "Kyma with no nodes": [{ kyma: true }, "kyma", /needs a Linux node group/, { nodeGroups: {} }],
   "Kyma with only tainted nodes": [{ kyma: true }, "kyma", /no taints/, { nodeGroups: { a: tainted } }],
 };
+
+describeWithData("the fields that servingSpec and istioSpec take", (dataDir) => {
+  it("are those of the real CRDs", () => {
+    const crds = ["knative-operator", "kyma-istio"].flatMap((it) =>
+      readManifests(path.join(dataDir, "charts", it, "crds")),
+    );
+    for (const [kind, fields] of Object.entries(SPEC_FIELDS)) {
+      const [version] = at(
+        crds.find((crd) => at(crd, "spec.names.kind") === kind),
+        "spec.versions",
+      ) as object[];
+      assert.deepEqual(Object.keys(at(version, "schema.openAPIV3Schema.properties.spec.properties") as object), fields);
+    }
+  });
+});
 
 describe("the add-ons' settings", () => {
   for (const [title, [addons, path, message, more]] of Object.entries(REFUSED)) {
