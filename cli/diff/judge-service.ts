@@ -17,7 +17,8 @@ const REPLACEMENTS: Partial<Record<string, string>> = {
   StorageClass: "Existing volumes keep their settings. New claims wait until it is back.",
   ConfigMap: "Pods that read it once see the change when they restart.",
   Secret: "Pods that read it once see the change when they restart.",
-  Service: "Its load balancer is down in between, and gets a new address. Hosts that are made from the address change.",
+  Service:
+    "It is down in between. A load balancer gets a new address, and hosts that are made from the address change.",
   RandomPassword: "The old password stops working.",
   UserAssignedIdentity: "It gets a new client ID, and pods that use it cannot sign in until they restart.",
 };

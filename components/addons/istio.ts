@@ -1,5 +1,5 @@
 import type { Needs } from "../services/context";
-import { addressIn, subnetAnnotation } from "../services/ingress/balancer";
+import { addressIn, FIXED_ADDRESS, subnetAnnotation } from "../services/ingress/balancer";
 import { ingressGroupsOf, replicasOf, sourceRangesOf } from "../services/ingress/classes";
 import { onIngressNodes } from "../services/ingress/traefik-values";
 import { createNamespace, createObject } from "../services/objects";
@@ -9,7 +9,6 @@ import { resourcesOf, sizesOf } from "../services/sizing";
 import { imageOf, logLevelOf, type Values } from "../services/values";
 import type { PlatformSettings } from "../settings/platform";
 import type { AddonContext } from "./entrance";
-import { FIXED_ADDRESS } from "./managed-mesh";
 import { createMeshBalancer, GATEWAY_LABELS, GATEWAY_NAME, ISTIO_NAMESPACE, type Mesh } from "./mesh";
 import { ISTIO_SIZES, REPLICAS } from "./sizes";
 

@@ -6,8 +6,6 @@ import type { MeshSettings } from "../settings/managed-mesh";
 /** The end of the logical name of the resource that stands for the mesh. */
 export const MESH_GUARD_SUFFIX = "-managed-mesh";
 
-export const FIXED_ADDRESS = "service.beta.kubernetes.io/azure-load-balancer-ipv4";
-
 export const isManaged = (istio: MeshSettings) => istio.enabled && istio.mode === "managed";
 
 export function serviceMeshProfile(istio: MeshSettings) {

@@ -2,7 +2,7 @@
 // preview either fails on it or shows its objects as deleted whenever the cluster is updated.
 import { readFile } from "node:fs/promises";
 import * as pulumi from "@pulumi/pulumi";
-import { parseAllDocuments } from "yaml";
+import { parseAllDocuments, type Tags } from "yaml";
 import { isRecord } from "../settings/fields";
 import type { PlatformSettings } from "../settings/platform";
 import { UserError } from "../user-error";
@@ -21,8 +21,13 @@ async function download(url: string): Promise<string> {
   return response.text();
 }
 
+/** Kubernetes reads YAML 1.1, where `0644` is octal and `yes` is true, but leaves dates and times as text. */
+function withoutTimes(tags: Tags): Tags {
+  return tags.filter((tag) => typeof tag === "string" || !(tag.tag.endsWith(":timestamp") || tag.format === "TIME"));
+}
+
 function parseObjects(text: string): Manifest[] {
-  const documents = parseAllDocuments(text, { logLevel: "silent" });
+  const documents = parseAllDocuments(text, { version: "1.1", customTags: withoutTimes, logLevel: "silent" });
   const [error] = [...documents].flatMap(({ errors }) => errors);
   if (error) throw new Error(error.message.replace(/:?\n[^]*/, ""));
   const objects = [...documents].map((document) => document.toJS() as unknown).filter((object) => object !== null);
@@ -76,15 +81,17 @@ export interface ManifestSpec {
 }
 
 /**
- * Gives the manifest's objects as one resource to wait for. It is read only once the cluster exists, so `plan` and a
- * first preview need no network, and list none of them. Its namespaces are left out: they are the caller's to create.
+ * Gives the manifest's objects as one resource to wait for. A preview reads it only once the cluster exists, so
+ * `plan` and a first preview need no network, and list none of them. Its namespaces are left out: they are the caller's to create.
  */
 export function applyManifest(
   context: ServiceContext,
   { name, source, kinds = [CRD] }: ManifestSpec,
   needs: Needs = [],
 ) {
-  return context.cluster.managedCluster.id.apply(async (): Promise<pulumi.Resource> => {
+  // An update always registers the objects: were they skipped along with a failed cluster, they could be deleted.
+  const gate = pulumi.runtime.isDryRun() ? context.cluster.managedCluster.id : pulumi.output("");
+  return gate.apply(async (): Promise<pulumi.Resource> => {
     const objects = (await readManifest(source, kinds)).filter(({ kind }) => kind !== "Namespace");
     const parent = new pulumi.ComponentResource("aks-platform:index:Manifest", name, {}, { parent: context.parent });
     const apply = (stage: Manifest[], after: Needs) =>

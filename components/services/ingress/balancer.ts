@@ -9,7 +9,7 @@ import { createObject, type Namespace } from "../objects";
 import { entrancesOf, sourceRangesOf } from "./classes";
 
 const INTERNAL = "service.beta.kubernetes.io/azure-load-balancer-internal";
-const FIXED_ADDRESS = "service.beta.kubernetes.io/azure-load-balancer-ipv4";
+export const FIXED_ADDRESS = "service.beta.kubernetes.io/azure-load-balancer-ipv4";
 
 /** Pulumi takes an update as done while the old address is still in the status, and would make hosts from that one. */
 const REPLACED_TO_MOVE = {

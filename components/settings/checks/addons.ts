@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { CHARTS } from "../../../catalog/charts";
 import { addonEntrancesOf, knativeNetworkOf, kymaGroupsOf, meshNameOf } from "../../addons/choices";
-import { FIXED_ADDRESS, isManaged } from "../../addons/managed-mesh";
+import { isManaged } from "../../addons/managed-mesh";
+import { FIXED_ADDRESS } from "../../services/ingress/balancer";
 import { addons as addonsSchema } from "../addons";
 import type { PlatformSettings } from "../platform";
 import { at, type Problems, runChecks, valueAt } from "../problems";

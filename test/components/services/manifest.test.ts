@@ -15,6 +15,12 @@ describe("an operator's manifest", () => {
       assert.equal(await kindsIn(scratchFile("operator.yaml", text)), "CustomResourceDefinition,Deployment");
   });
 
+  it("means what it does to Kubernetes", async () => {
+    const spec = "spec: { mode: 0644, ready: yes, day: 2027-01-05, at: 22:00, <<: { merged: 1 } }";
+    const [object] = await readManifest(scratchFile("operator.yaml", objectOf("Deployment") + spec), []);
+    assert.deepEqual(object?.spec, { mode: 0o644, ready: true, day: "2027-01-05", at: "22:00", merged: 1 });
+  });
+
   it("is downloaded through a redirect, and an error's page is not taken for it", async () => {
     const server = createServer(({ url }, response) => {
       if (url === "/release") response.writeHead(302, { location: "/asset" }).end();
