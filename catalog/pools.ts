@@ -9,6 +9,9 @@ export function maxClusterNodes(freeTier: boolean): number {
   return freeTier ? 1000 : 5000;
 }
 
+/** The platform's name for the one pool that AKS needs inside a cluster's own definition. */
+export const BOOTSTRAP_POOL = "bootstrap";
+
 export const SYSTEM_TAINT = "CriticalAddonsOnly=true:NoSchedule";
 
 /** Azure puts this label, and the matching taint, on every spot pool. */

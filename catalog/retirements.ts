@@ -9,7 +9,6 @@ export const FEATURE_RETIREMENTS = {
   httpApplicationRouting: "2025-03-03",
   podIdentity: "2025-10-01",
   appRoutingNginx: "2026-12-01",
-  monitoringKeyAuthentication: "2026-10-01",
   openServiceMesh: "2027-09-30",
 } as const;
 

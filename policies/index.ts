@@ -4,7 +4,6 @@ import { activeRules, type PackConfig, sharedSettings } from "./config";
 import { asViolations, type Finding, judge } from "./judge";
 import { type PulumiResource, toEstate } from "./model/from-pulumi";
 
-export { blocks, type Finding, type Verdict } from "./judge";
 export { UNKNOWN } from "./model/fields";
 export type { PackConfig, PulumiResource };
 

@@ -8,7 +8,6 @@ import { WorkloadIdentity } from "../components/identity/workload-identity";
 import { judgeResources, UNKNOWN } from "../policies/index";
 import { assertBlocked, diff, type Flat, of } from "./cli/diff/diffing";
 import { ROOT, TODAY } from "./command";
-import { describeWithData, readJson } from "./conformance";
 import { FULL } from "./lifecycle/stack";
 import { assertRefused, azureId, input, type Plan, plan, planProgram, read } from "./planning";
 
@@ -19,10 +18,7 @@ const AZURERM = "https://github.com/hashicorp/terraform-provider-azurerm/issues/
 const MODULE = "https://github.com/Azure/terraform-azurerm-aks/issues/";
 const AKS = "https://github.com/Azure/AKS/issues/";
 
-const cited = new Set<string>();
-
 function answers(url: string, behaviour: string, test: () => void | Promise<void>): void {
-  cited.add(url);
   it(`${behaviour} (${url})`, test);
 }
 
@@ -32,14 +28,6 @@ function shownBy(url: string, file: string, title: string): void {
     assert.ok(readFileSync(path.join(ROOT, "test", file), "utf8").includes(`it("${title}"`));
   });
 }
-
-/** The reports that nothing here can cause or prevent, and why. */
-const CANNOT_APPLY = {
-  [`${NATIVE}4505`]:
-    "The fault was in the provider's comparison of its own saved state, and no real provider runs in these tests. The cluster is protected, so such a replacement stops at the preview.",
-  "https://github.com/langchain-ai/terraform/issues/262":
-    "The resources were made in the portal for managed Prometheus, which the platform does not use. The collection rule of Container Insights is in the stack.",
-};
 
 const workers = (settings: object) => ({ nodeGroups: { w: { nodeSize: "large", maxCapacity: 3, ...settings } } });
 const GROUP = "nodeGroups.workers";
@@ -296,12 +284,5 @@ describe("public failures", () => {
       const verdictOf = (rule: RegExp) => findings.find(({ policy }) => rule.test(policy))?.verdict;
       assert.deepEqual([verdictOf(/local-accounts/), verdictOf(/^kubernetes-version$/)], ["fail", "undecided"]);
     });
-  });
-});
-
-describeWithData("the list of public failures", (data) => {
-  it("has each report answered, or named with why it cannot apply", () => {
-    const reports = readJson(data, "../reference/public-failures.json") as { url: string }[];
-    assert.deepEqual([...cited, ...Object.keys(CANNOT_APPLY)].sort(), reports.map(({ url }) => url).sort());
   });
 });

@@ -13,7 +13,7 @@ export interface AuditOptions extends PolicyOptions {
 export function auditCommand(): Command {
   return new Command("audit")
     .summary("run the policies on clusters made any other way")
-    .description("Runs the policies on `az aks show` or `list` output, ARM templates and exports, or stack exports.")
+    .description("run the policies on `az aks show` or `list` output, ARM templates and exports, or stack exports")
     .argument("<file...>", "JSON files")
     .addOption(profileOption())
     .addOption(configOption())

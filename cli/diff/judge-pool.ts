@@ -2,10 +2,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { FIXED_PROPERTIES } from "../../catalog/fixed-properties";
 import { findVmSize } from "../../catalog/vm-sizes";
+import { count } from "../../components/count";
 import { peakDemand } from "../../components/nodes/demand";
 import { SYSTEM_GROUP, userGroupsOf } from "../../components/nodes/groups";
 import { demandProblems } from "../../components/settings/checks/capacity";
-import { count } from "../table";
 import {
   blocked,
   changedInputs,

@@ -1,6 +1,6 @@
 // The pull-request comment.
+import { count } from "../../components/count";
 import { formatError } from "../plan/text";
-import { count } from "../table";
 import { code, prose } from "./escape";
 import { DESTROYS } from "./losses";
 import { picture } from "./picture";

@@ -1,5 +1,6 @@
 // Tells drift from what any healthy cluster shows in a refreshing preview.
 import { isDeepStrictEqual } from "node:util";
+import { BOOTSTRAP_POOL } from "../../catalog/pools";
 import { isRecord } from "../../components/settings/fields";
 import { CLUSTER, POOL } from "../diff/kinds";
 import { UNKNOWN } from "../plan/resource";
@@ -73,7 +74,7 @@ function poolDrift({ oldState, newState }: Step, knownIds: ReadonlySet<string>):
   );
   const strays = live.filter(({ name }) => {
     // A retired bootstrap pool is no longer sent, and stays until it is deleted by hand.
-    const isInline = name === "bootstrap" || inline.some((pool) => pool.name === name);
+    const isInline = name === BOOTSTRAP_POOL || inline.some((pool) => pool.name === name);
     return !isInline && !knownIds.has(`${oldState.id}/agentPools/${String(name)}`.toLowerCase());
   });
   return [...changed, ...strays].map(({ name }) => `agentPoolProfiles[${JSON.stringify(name)}]`);

@@ -1,6 +1,6 @@
+import { count } from "../../components/count";
 import { printJson, setExitStatus } from "../outcome";
 import { readJsonFile } from "../read-json";
-import { count } from "../table";
 import { type Drift, judge } from "./judge";
 import { stepsOf } from "./preview";
 

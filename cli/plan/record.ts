@@ -10,7 +10,7 @@ import {
 import { pauseStackTraces } from "../../components/stack-traces";
 import { type PlannedResource, Secret } from "./resource";
 
-export const PROJECT = "aks";
+const PROJECT = "aks";
 
 /** There is no account to ask, so these stand for the subscription, the tenant and the caller. */
 const NO_ID = "00000000-0000-0000-0000-000000000000";

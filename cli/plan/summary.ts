@@ -1,10 +1,11 @@
 import type { Capacity } from "../../catalog/allocatable";
+import { BOOTSTRAP_POOL } from "../../catalog/pools";
 import { findVmSize } from "../../catalog/vm-sizes";
 import { podRangeOf, subnetRangeOf } from "../../components/network/choices";
 import { BOOTSTRAP_DEMAND, type Demand, peakDemand } from "../../components/nodes/demand";
 import { SYSTEM_GROUP, systemGroupOf, userGroupsOf } from "../../components/nodes/groups";
 import { vmSizeOf } from "../../components/nodes/machine";
-import { BOOTSTRAP_POOL, planPools } from "../../components/nodes/pools";
+import { planPools } from "../../components/nodes/pools";
 import { totalRequest } from "../../components/services/fit";
 import { systemFit } from "../../components/services/system-fit";
 import { coreWorkloads } from "../../components/services/workloads";

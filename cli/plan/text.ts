@@ -1,5 +1,6 @@
+import { count } from "../../components/count";
 import { describeRequest } from "../../components/services/system-fit";
-import { count, table } from "../table";
+import { table } from "../table";
 import type { ModelledDeployment } from "./deployment-model";
 import type { FileError } from "./plan-stack";
 import type { PlanReport, Violation } from "./report";

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiClient, ConnectionError } from "../kubernetes/api-client";
+import { ApiClient } from "../kubernetes/api-client";
+import { ConnectionError } from "../kubernetes/connection-error";
 import { UserError } from "../user-error";
 
 const REVIEW = {

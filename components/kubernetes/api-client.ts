@@ -8,9 +8,6 @@ import { ConnectionError } from "./connection-error";
 import { type Connection, type Kubeconfig, resolveConnection } from "./kubeconfig";
 import { type Credential, logIn, readPem } from "./login";
 
-export { ConnectionError, type ConnectionFailure } from "./connection-error";
-export type { Kubeconfig, KubeconfigFile } from "./kubeconfig";
-
 export interface ApiClientOptions {
   kubeconfig: Kubeconfig;
   /** The kubeconfig's current context when left out. */

@@ -40,7 +40,7 @@ export function platformLabels(
   };
 }
 
-export const TAINT_EFFECTS = {
+const TAINT_EFFECTS = {
   NO_SCHEDULE: "NoSchedule",
   NO_EXECUTE: "NoExecute",
   PREFER_NO_SCHEDULE: "PreferNoSchedule",

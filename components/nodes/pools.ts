@@ -1,5 +1,5 @@
 // The pools of a group, as plain data.
-import { SYSTEM_TAINT } from "../../catalog/pools";
+import { BOOTSTRAP_POOL, SYSTEM_TAINT } from "../../catalog/pools";
 import { resourceTags } from "../cluster/tags";
 import type { ClusterSettings } from "../settings/cluster";
 import { DEFAULT_MAX_SURGE, type NodeGroupSettings } from "../settings/nodes";
@@ -9,7 +9,7 @@ import { nodeTaints, platformLabels } from "./markers";
 import { poolName } from "./pool-name";
 
 /** With autoscaling on, a count would fight the autoscaler. With it off, Azure refuses bounds, even of 0. */
-export function scaling({ min, max }: Share) {
+function scaling({ min, max }: Share) {
   return min === max
     ? { enableAutoScaling: false, count: max }
     : { enableAutoScaling: true, minCount: min, maxCount: max };
@@ -46,8 +46,6 @@ export function planPools(cluster: ClusterSettings, groupName: string, group: No
     return { name, share, properties };
   });
 }
-
-export const BOOTSTRAP_POOL = "bootstrap";
 
 /**
  * The cluster's one inline pool. Azure cannot change it through the cluster, so it follows nothing that can be tuned

@@ -64,7 +64,7 @@ export function cidr(rangeFault?: (range: Range) => string | false | undefined) 
 }
 
 /** The ID of an Azure resource of one type, in any letter case, which comes out as Azure spells it. */
-export function resourceIdRule(type: string): TextRule {
+function resourceIdRule(type: string): TextRule {
   const parse = (value: string) => {
     const id = parseResourceId(value.trim());
     return id?.type.toLowerCase() === type.toLowerCase() ? formatResourceId({ ...id, type }) : undefined;

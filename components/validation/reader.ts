@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ApiClient, type ApiResponse, ConnectionError } from "../kubernetes/api-client";
+import type { ApiClient, ApiResponse } from "../kubernetes/api-client";
+import { ConnectionError } from "../kubernetes/connection-error";
 import type { KubeObject } from "./objects";
 
 /** The caller may not make a request, so what it would have shown is unknown. */

@@ -1,5 +1,6 @@
 import { minorOf } from "../../catalog/versions";
-import { ApiClient, ConnectionError } from "../kubernetes/api-client";
+import { ApiClient } from "../kubernetes/api-client";
+import { ConnectionError } from "../kubernetes/connection-error";
 import { asksFor, type Check, type Checks, fail, type Finding, type Round, skip } from "./check";
 import { apiChecks } from "./checks/apis";
 import { certManagerChecks } from "./checks/cert-manager";

@@ -1,9 +1,10 @@
+import { BOOTSTRAP_POOL } from "../../catalog/pools";
 import type { Pool } from "./cluster";
 import type { Estate } from "./estate";
 
 /** The small inline pool that a cluster is created with, once real system pools stand beside it. */
 export function isBootstrap(pool: Pool, estate: Estate): boolean {
-  if (pool.poolName !== "bootstrap" || !pool.isInline || !pool.isSystem) return false;
+  if (pool.poolName !== BOOTSTRAP_POOL || !pool.isInline || !pool.isSystem) return false;
   estate.requireWhole();
   return pool.cluster?.pools.some((other) => other !== pool && other.isSystem) ?? false;
 }

@@ -4,7 +4,7 @@ import { allSettings, type Shape, shapeOf } from "../../components/settings/shap
 type Block = Extract<Shape, { kind: "block" }>;
 
 /** Every block below these schemas, once each. */
-export function blocksOf(roots: readonly z.ZodType[]): Block[] {
+function blocksOf(roots: readonly z.ZodType[]): Block[] {
   const blocks = new Map<string, Block>();
   for (const shape of roots.flatMap((root) => [shapeOf(root), ...[...allSettings(root)].map(({ shape }) => shape)])) {
     if (shape.kind !== "block") continue;

@@ -8,8 +8,8 @@ import { TODAY } from "../command";
 
 export const SUBSCRIPTION = "/subscriptions/00000000-0000-0000-0000-000000000001";
 export const GROUP = `${SUBSCRIPTION}/resourceGroups/rg`;
-export const CLUSTER_ID = `${GROUP}/providers/Microsoft.ContainerService/managedClusters/app-aks-1`;
-export const SUBNET_ID = `${GROUP}/providers/Microsoft.Network/virtualNetworks/vnet/subnets/nodes`;
+const CLUSTER_ID = `${GROUP}/providers/Microsoft.ContainerService/managedClusters/app-aks-1`;
+const SUBNET_ID = `${GROUP}/providers/Microsoft.Network/virtualNetworks/vnet/subnets/nodes`;
 
 export const roleId = (role: RoleName) => `/providers/Microsoft.Authorization/roleDefinitions/${ROLES[role]}`;
 export const urn = (name: string) => `urn:pulumi:test::app::some:resource:Type::${name}`;
@@ -109,7 +109,7 @@ const GOOD = {
 /** By resource, the props to lay over its own; `$` holds anything outside the props. Null removes the resource. */
 export type Changes = Partial<Record<keyof typeof GOOD, (Json & { $?: Partial<PulumiResource> }) | null>>;
 
-export function overlay(base: unknown, change: unknown): unknown {
+function overlay(base: unknown, change: unknown): unknown {
   if (!isObject(base) || !isObject(change)) return change;
   return {
     ...base,

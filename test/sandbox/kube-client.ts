@@ -37,7 +37,7 @@ interface ApiResource {
   namespaced: boolean;
 }
 
-export class KubeError extends Error {
+class KubeError extends Error {
   constructor(
     readonly status: number,
     message: string,

@@ -36,7 +36,7 @@ export function tool(name: ToolName, version = TOOLS[name].version): Promise<str
   return program;
 }
 
-export function findOnPath(program: string): string | undefined {
+function findOnPath(program: string): string | undefined {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
   return folders.map((folder) => path.resolve(folder, program)).find((file) => existsSync(file));
 }

@@ -10,7 +10,7 @@ import type { Path } from "../../settings/problems";
 import type { ControllerSettings, EntranceSettings } from "../../settings/services/ingress";
 
 export const CORE_CLASS = "core-internal";
-export const INGRESS_TAINT_KEY = "ingress";
+const INGRESS_TAINT_KEY = "ingress";
 
 /** A load balancer with a wildcard certificate, and where its settings are. */
 export interface Entrance<Own = EntranceSettings> {

@@ -20,7 +20,7 @@ export function quantile(q: number, histogram: string, by: string, { selector = 
 }
 
 /** Prometheus keeps `namespace` and `service` for the scraped pod, and renames the labels that clash with them. */
-export const CERTIFICATE = "exported_namespace, name";
+const CERTIFICATE = "exported_namespace, name";
 export const BACKEND = "exported_service";
 
 const ofCertificate = (metric: string) => `max by (${CERTIFICATE}) (certmanager_certificate_${metric})`;

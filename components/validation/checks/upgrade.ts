@@ -1,10 +1,9 @@
+import { BOOTSTRAP_POOL } from "../../../catalog/pools";
 import { minorOf, versionSupport } from "../../../catalog/versions";
 import { count } from "../../count";
 import { type Checks, fail, pass, type Round, some, warn } from "../check";
 import { judgedVersion, metricSeries, serverVersion } from "../find/server";
 import { type KubeObject, nameOf } from "../objects";
-
-const BOOTSTRAP_POOL = "bootstrap";
 
 /** What would stop an upgrade does a running cluster no harm. */
 const obstacle = ({ options }: Round) => (options.upgradeTo ? fail : warn);

@@ -7,7 +7,7 @@ import type { KubeObject } from "../../sandbox/kube-client";
 import { chartFolder, type Release } from "../../sandbox/kubernetes/charts";
 
 /** In place of each value that is unknown in a first preview. It passes for a client ID and for a DNS label. */
-export const STAND_IN = "abcdef00-0000-0000-0000-000000000000";
+const STAND_IN = "abcdef00-0000-0000-0000-000000000000";
 
 export interface Planned {
   releases: Release[];

@@ -5,7 +5,7 @@ import { addonScenarios } from "../addons/fixtures";
 import { LOGGING_SCENARIOS } from "./logging/fixtures";
 import { WITH_CREDENTIALS } from "./monitoring/fixtures";
 
-export const MIRROR = "example.azurecr.io/mirror";
+const MIRROR = "example.azurecr.io/mirror";
 export const MARKER_SECRET = "marker-5ecre7";
 
 const storageNodes = { nodeType: "stor", nodeTypeVersion: "v2", nodeSize: "2xlarge", maxCapacity: 3 };

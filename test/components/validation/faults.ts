@@ -1,5 +1,5 @@
 // Changes to a healthy cluster, each with what the checks must then say.
-import { BOOTSTRAP_POOL } from "../../../components/nodes/pools";
+import { BOOTSTRAP_POOL } from "../../../catalog/pools";
 import type { CheckId, ValidateClusterOptions } from "../../../components/validation";
 import type { KubeObject } from "../../sandbox/kube-client";
 import * as has from "./installations";

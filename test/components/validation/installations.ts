@@ -80,7 +80,7 @@ export const KNATIVE_LOCAL_GATEWAY = object("v1 Service", "istio-system/knative-
   spec: { selector: { istio: "ingressgateway" }, ports: [{ port: 80 }] },
 });
 
-export const KNATIVE = [
+const KNATIVE = [
   namespace("knative-serving"),
   ...crds("serving.knative.dev/v1", "Service Configuration Revision Route"),
   crd("networking.internal.knative.dev/v1alpha1 Ingress"),
@@ -97,7 +97,7 @@ export const KYMA_API_GATEWAY = object("operator.kyma-project.io/v1alpha1 APIGat
   status: { state: "Ready" },
 });
 
-export const KYMA = [
+const KYMA = [
   namespace("kyma-system"),
   crd("operator.kyma-project.io/v1alpha2 Istio"),
   crd("operator.kyma-project.io/v1alpha1 APIGateway", "Cluster"),
@@ -124,7 +124,7 @@ export const traefik = (options?: DeploymentOptions) =>
   deployment("ingress-core-internal/traefik", { app: "traefik" }, options);
 
 /** The platform, less cert-manager. */
-export const PLATFORM = [
+const PLATFORM = [
   namespace("ingress-core-internal", PLATFORM_LABEL),
   traefik(),
   service("ingress-core-internal/traefik", { app: "traefik" }, "ready"),
