@@ -15,8 +15,34 @@ function joinExpressions(text: string): string {
   );
 }
 
+const MAX_DEPTH = 200;
+
+export function nestedTooDeeply(file: string): CannotRun {
+  return new CannotRun(`cannot read ${file}: it is nested more deeply than the limit of ${MAX_DEPTH} levels`);
+}
+
+function isTooDeep(value: object, depth: number): boolean {
+  if (depth > MAX_DEPTH) return true;
+  for (const key in value) {
+    const inner = (value as Record<string, unknown>)[key];
+    if (typeof inner === "object" && inner !== null && isTooDeep(inner, depth + 1)) return true;
+  }
+  return false;
+}
+
 /** As in ARM's templates, comments, trailing commas and expressions over several lines are allowed. */
 export function parseJson(text: string, file: string): unknown {
+  try {
+    const document = parseLeniently(text, file);
+    if (!isTooDeep([document], 0)) return document;
+  } catch (error) {
+    // Far past the limit, the lenient parser runs out of stack.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  throw nestedTooDeeply(file);
+}
+
+function parseLeniently(text: string, file: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import { parseDocument } from "yaml";
+import { type Document, parseDocument } from "yaml";
 import type { KubeconfigFile, Requirements, ValidateClusterOptions } from "../../components/validation";
 import { CannotRun } from "../outcome";
 import { readUserFile } from "../read-file";
@@ -25,13 +25,21 @@ function readKubeconfig(given: string | undefined): KubeconfigFile[] {
   return kubeconfigPaths(given).map((file) => ({ path: file, text: readUserFile(file, LIMIT_MIB) }));
 }
 
+function expand(document: Document, file: string): unknown {
+  try {
+    return document.toJS();
+  } catch {
+    throw new CannotRun(`${file} has an alias (*) that has no anchor, or expands too far`);
+  }
+}
+
 /** The validator checks its shape. */
 function readRequirements(file: string): Requirements {
   // Every value is read as text, or 1.30 would be the number 1.3.
   const document = parseDocument(readUserFile(file, 1), { schema: "failsafe" });
   const [fault] = document.errors;
   if (!fault && !document.contents) throw new CannotRun(`${file} is empty. For the built-in ranges, leave it out`);
-  if (!fault) return document.toJS() as Requirements;
+  if (!fault) return expand(document, file) as Requirements;
   const line = fault.linePos?.[0].line ?? 1;
   const cause = fault.message.replace(/ at line \d+[^]*/, "");
   const hint = cause.includes("Block scalar") ? '. A range that starts with > needs quotes: ">=1.30.2"' : "";

@@ -59,6 +59,7 @@ describe("validate-cluster's files", () => {
     ["istio: >=1.30.2", /line 1: .*needs quotes/],
     ["istio: 1.30.2", /requirements.istio: write ">=1.30.2" for a minimum/],
     ["", /r.yaml is empty/],
+    ["istio: *newest", /r.yaml has an alias/],
     ["istio:", /requirements.istio: write a range/],
     ["istio: newest", /requirements.istio: write a range/],
     ["cert-manager: '>=1'", /unknown key "cert-manager". Did you mean "certManager"/],
