@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { AuditOptions } from "../../../cli/audit/command";
 import { auditFiles } from "../../../cli/audit/run";
+import { CannotRun } from "../../../cli/outcome";
 import type { Finding } from "../../../policies/judge";
 import type { Json } from "../../../policies/model/fields";
 import { scratchFile, TODAY } from "../../command";
@@ -10,6 +11,8 @@ import { verdictOf } from "../../policies/stack";
 export const SHOWN_FILE = path.join(__dirname, "fixtures/az-aks-show.json");
 export const TEMPLATE_FILE = path.join(__dirname, "fixtures/template.json");
 export const SHOWN = readJson(SHOWN_FILE) as Json & { id: string; agentPoolProfiles: [Json, Json, Json] };
+
+export const refusal = (words: RegExp) => (error: unknown) => error instanceof CannotRun && words.test(error.message);
 
 export function jsonFile(document: unknown): string {
   return scratchFile("input.json", JSON.stringify(document));
