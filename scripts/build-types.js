@@ -9,7 +9,8 @@ const root = path.join(__dirname, "..");
 const emitted = path.join(root, "dist/types");
 
 async function buildTypes() {
-  const tsc = [require.resolve("typescript/bin/tsc"), "-p", "tsconfig.build.json", "--outDir", emitted];
+  // Every install from git runs this, and `npm run typecheck` does the checking.
+  const tsc = [require.resolve("typescript/bin/tsc"), "-p", "tsconfig.build.json", "--noCheck", "--outDir", emitted];
   execFileSync(process.execPath, tsc, { cwd: root, stdio: "inherit" });
   const bundle = await rollup({
     input: path.join(emitted, "components/index.d.ts"),

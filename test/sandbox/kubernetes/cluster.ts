@@ -60,6 +60,8 @@ export class KubernetesCluster {
 
   /** Whether creating it would fail. What an earlier sandbox left on a shared server does not count. */
   async isTaken(object: KubeObject): Promise<boolean> {
+    // With no server, the record may hold the objects of many clusters, which can share a name.
+    if (!this.server) return false;
     const live = await this.get(object);
     const isLeftOver = JSON.stringify(live?.metadata.managedFields ?? []).includes('"pulumi-kubernetes-');
     return live !== undefined && (this.objects.has(keyOf(object)) || !isLeftOver);
