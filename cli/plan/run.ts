@@ -1,8 +1,8 @@
-import { CannotRun, ExitStatus, printJson } from "../outcome";
+import { CannotRun, ExitStatus } from "../outcome";
 import { loadPackConfig } from "../policy-options";
 import type { PlanOptions } from "./command";
 import { planStack, readStackFile, type StackPlan } from "./plan-stack";
-import { type PlanReport, planReport } from "./report";
+import { planReport } from "./report";
 import { printable } from "./resource";
 import { formatReport } from "./text";
 
@@ -16,17 +16,24 @@ async function tryToPlan(file: string): Promise<{ plan: StackPlan; ran: boolean 
   }
 }
 
+/** One document as it is, and several as an array. */
+function printDocuments(documents: readonly Buffer[]): void {
+  const parts = documents.flatMap((document, index) => (index === 0 ? [document] : [",\n", document]));
+  for (const part of documents.length === 1 ? [...parts, "\n"] : ["[", ...parts, "]\n"]) process.stdout.write(part);
+}
+
 export async function runPlan(files: string[], options: PlanOptions): Promise<void> {
   const policy = { today: options.today, config: loadPackConfig(options) };
-  const reports: PlanReport[] = [];
+  // As bytes, outside the heap: a hundred reports held as objects would double the memory.
+  const documents: Buffer[] = [];
   let status: number = ExitStatus.passed;
   for (const [index, file] of files.entries()) {
     const { plan, ran } = await tryToPlan(file);
     const report = planReport(file, plan, policy);
     if (!report.ok) status = Math.max(status, ran ? ExitStatus.foundProblem : ExitStatus.couldNotRun);
-    if (options.json) reports.push(printable(report));
+    if (options.json) documents.push(Buffer.from(JSON.stringify(printable(report), undefined, 2)));
     else (ran ? console.log : console.error)((index > 0 ? "\n" : "") + formatReport(report));
   }
-  if (options.json) printJson(files.length === 1 ? reports[0] : reports);
+  if (options.json) printDocuments(documents);
   process.exitCode = status;
 }

@@ -37,6 +37,8 @@ export function programOf(cases: readonly Case[], when: When, library: string): 
   const deployments = cases.map((one) => deploymentOf(one, when, false));
   return `
     const { Cluster, NodeGroup } = require(${JSON.stringify(library)});
+    // The SDK's stack traces would be most of the time that this many resources take.
+    Object.assign(Error, { stackTraceLimit: 0, prepareStackTrace: undefined });
     const clusters = {};
     for (const { name, cluster: args, groups } of ${JSON.stringify(deployments)}) {
       const cluster = (clusters[name] ??= new Cluster(name, args));

@@ -174,9 +174,9 @@ export class Sandbox {
   async pulumi(args: string[], options: RunOptions = {}): Promise<Omit<Run, keyof Report>> {
     const journal = new Journal(options.fail, options.quietMs);
     const env = { ...this.env, ...options.env };
-    const session = { caller: options.caller ?? DEFAULT_CALLER, kubeconfig: kubeconfig(this.endpoint, {}) };
+    const login = { caller: options.caller ?? DEFAULT_CALLER, kubeconfig: kubeconfig(this.endpoint, {}) };
     const standIns = {
-      "azure-native": new AzureStandIn(this.azure, journal, session),
+      "azure-native": new AzureStandIn(this.azure, journal, login),
       kubernetes: new KubernetesStandIn(this.kubernetes, journal),
       random: randomStandIn,
     };

@@ -24,7 +24,7 @@ export class AzureStandIn implements StandIn {
     private readonly cloud: AzureCloud,
     private readonly journal: Journal,
     /** The caller's object ID, and the kubeconfig that any cluster gives out. */
-    private readonly session: { caller: string; kubeconfig: string },
+    private readonly login: { caller: string; kubeconfig: string },
   ) {}
 
   check(subject: Subject, inputs: Properties, oldInputs: Properties): Properties {
@@ -77,7 +77,7 @@ export class AzureStandIn implements StandIn {
   }
 
   invoke(token: string, args: Properties): Properties {
-    const { caller, kubeconfig } = this.session;
+    const { caller, kubeconfig } = this.login;
     const idFrom = (type: string) => idOf(type, { ...args, subscriptionId: SUBSCRIPTION_ID });
     switch (token) {
       case "azure-native:authorization:getClientConfig":
