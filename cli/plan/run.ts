@@ -18,8 +18,9 @@ async function tryToPlan(file: string): Promise<{ plan: StackPlan; ran: boolean 
 
 /** One document as it is, and several as an array. */
 function printDocuments(documents: readonly Buffer[]): void {
-  const parts = documents.flatMap((document, index) => (index === 0 ? [document] : [",\n", document]));
-  for (const part of documents.length === 1 ? [...parts, "\n"] : ["[", ...parts, "]\n"]) process.stdout.write(part);
+  const [open, close] = documents.length === 1 ? ["", "\n"] : ["[", "]\n"];
+  const parts = documents.flatMap((document, index) => [Buffer.from(index === 0 ? open : ",\n"), document]);
+  process.stdout.write(Buffer.concat([...parts, Buffer.from(close)]));
 }
 
 export async function runPlan(files: string[], options: PlanOptions): Promise<void> {
