@@ -30,28 +30,5 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      # It ends with the unit tests on Node 24 and the newest SDK.
       - run: .ci/run
-
-  unit:
-    runs-on: ubuntu-latest
-    timeout-minutes: 15
-    permissions:
-      contents: read
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - { node: 20, sdk: locked }
-          - { node: 24, sdk: newest }
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
-      - uses: actions/setup-node@v5
-        with:
-          node-version: ${{ matrix.node }}
-          cache: npm
-      - run: npm ci
-      - if: matrix.sdk == 'newest'
-        run: npm install --no-save @pulumi/pulumi@latest
-      - run: npm run test:unit
