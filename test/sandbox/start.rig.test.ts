@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { ROOT } from "../command";
+import { ROOT, TODAY } from "../command";
 import { runToEnd } from "./processes";
 
 describe("npm start", () => {
@@ -9,7 +9,7 @@ describe("npm start", () => {
     const readStackFile = () => readFileSync(path.join(ROOT, "stacks", "Pulumi.dev.yaml"), "utf8");
     const before = readStackFile();
     const { CHARTS_DIR, CONFORMANCE_DATA, ...env } = process.env;
-    const { status, output } = await runToEnd("npm", ["start"], { cwd: ROOT, env });
+    const { status, output } = await runToEnd("npm", ["start", "--", "--today", TODAY], { cwd: ROOT, env });
     assert.equal(status, 0, output);
     const [, created, unchanged] =
       /SIMULATED.*\+ (\d+) created.*Policies:.* (\d+) unchanged.*az login/s.exec(output) ?? [];

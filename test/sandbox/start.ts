@@ -31,10 +31,11 @@ async function startApiServer(isRequired: boolean): Promise<ApiServer | undefine
   return server;
 }
 
-async function deployAndPreview(apiServer?: ApiServer): Promise<void> {
+async function deployAndPreview(apiServer: ApiServer | undefined, today: string | undefined): Promise<void> {
   const sandbox = await Sandbox.create({ stack: "dev", apiServer });
   const colour = `--color=${process.stdout.isTTY ? "always" : "never"}`;
-  const options: RunOptions = { pack: "policies", echo: true, mayFail: true, args: [colour] };
+  const packConfig = today === undefined ? undefined : { pack: { today } };
+  const options: RunOptions = { pack: "policies", packConfig, echo: true, mayFail: true, args: [colour] };
 
   console.log("\n$ pulumi up --policy-pack policies\n");
   if (!(await sandbox.up(options)).ok) throw new Error("The deployment failed.");
@@ -45,14 +46,15 @@ async function deployAndPreview(apiServer?: ApiServer): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  const { keep } = parseArgs({ options: { keep: { type: "boolean", default: false } } }).values;
+  const options = { keep: { type: "boolean", default: false }, today: { type: "string" } } as const;
+  const { keep, today } = parseArgs({ options }).values;
   // Exiting, unlike being killed, removes the scratch folders.
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
     process.once(signal, () => process.exit(128 + constants.signals[signal]));
   }
   console.log(INTRODUCTION);
   const apiServer = await startApiServer(keep);
-  await deployAndPreview(apiServer);
+  await deployAndPreview(apiServer, today);
   console.log(`\n${NEXT_STEPS}`);
   if (keep && apiServer) {
     console.log(`\nThe API server stays up until Ctrl-C. In another terminal:\n`);
